@@ -1,0 +1,37 @@
+//! One module for each command.
+
+pub mod check;
+pub mod dump;
+
+use std::path::PathBuf;
+
+use segspec_minilucene::{Error, Options, Target};
+
+use crate::exit::Exit;
+use crate::output::findings;
+
+/// How commands read an index.
+const MAPPED: Options = Options { quick: false, map_files: true };
+
+/// What a command reads.
+#[derive(clap::Args)]
+struct Input {
+    /// An index, a segment or one file
+    path: PathBuf,
+    /// Take a folder of just the four data files, with no segment.json
+    #[arg(long)]
+    data_only: bool,
+}
+
+impl Input {
+    fn target(&self) -> Result<Target, Error> {
+        if self.data_only { Target::data_only(&self.path) } else { Target::recognize(&self.path) }
+    }
+}
+
+/// Ends a command that needs sound data. A broken rule is shown, with its bytes from `folder`.
+fn refuse(error: Error, folder: &std::path::Path) -> anyhow::Result<Exit> {
+    let Error::Invalid(finding) = error else { return Err(error.into()) };
+    anstream::eprint!("{}", findings::Printer::new(folder).finding(&finding));
+    Ok(Exit::from(&*finding))
+}

@@ -1,0 +1,64 @@
+//! Exit codes, and the last words that go with them.
+
+use std::io;
+use std::process::ExitCode;
+
+use anstream::eprintln;
+use segspec_runtime::{Finding, Level, Status};
+
+use crate::output::{ERROR, printable};
+
+pub const HELP: &str = "\
+Exit codes:
+  0  sound
+  1  damaged, or failed
+  2  could not run: usage, I/O or a bad spec
+  3  sound as far as it was read, but part is in an unknown format or version";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Exit {
+    Sound = 0,
+    Damaged = 1,
+    CouldNotRun = 2,
+    Unsupported = 3,
+}
+
+impl From<Exit> for ExitCode {
+    fn from(exit: Exit) -> Self {
+        Self::from(exit as u8)
+    }
+}
+
+impl From<Status> for Exit {
+    fn from(status: Status) -> Self {
+        match status {
+            Status::Sound => Self::Sound,
+            Status::Damaged => Self::Damaged,
+            Status::Unsupported => Self::Unsupported,
+        }
+    }
+}
+
+impl From<&Finding> for Exit {
+    fn from(finding: &Finding) -> Self {
+        if finding.rule.level == Level::Unsupported { Self::Unsupported } else { Self::Damaged }
+    }
+}
+
+/// Whether the reader of our output has gone, as `head` does once it has enough.
+pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    let kind = match error.downcast_ref::<serde_json::Error>() {
+        Some(error) => error.io_error_kind(),
+        None => error.downcast_ref::<io::Error>().map(io::Error::kind),
+    };
+    kind == Some(io::ErrorKind::BrokenPipe)
+}
+
+/// Says why a command could not finish.
+pub fn report(error: &anyhow::Error) -> Exit {
+    if is_closed_pipe(error) {
+        return Exit::Sound;
+    }
+    eprintln!("{ERROR}error{ERROR:#}: {}", printable(&format!("{error:#}")));
+    Exit::CouldNotRun
+}

@@ -1,0 +1,123 @@
+//! Findings, for people and for programs.
+
+use std::fmt::Write as _;
+use std::fs::File;
+use std::io::{Read, Seek, SeekFrom};
+use std::path::{Path, PathBuf};
+
+use segspec_runtime::{Finding, Level};
+use serde::Serialize;
+
+use super::{ERROR, MARGIN, STRONG, WARNING, printable};
+
+const ROW_BYTES: usize = 16;
+const TEXT_WIDTH: usize = 88;
+
+#[derive(Serialize)]
+pub struct JsonFinding<'a> {
+    rule: &'a str,
+    file: &'a str,
+    offset: u64,
+    path: String,
+    message: &'a str,
+}
+
+impl<'a> From<&'a Finding> for JsonFinding<'a> {
+    fn from(Finding { rule, file, offset, path, message, .. }: &'a Finding) -> Self {
+        Self { rule: &rule.id, file, offset: *offset, path: path.to_string(), message }
+    }
+}
+
+/// Shows findings about the files in one folder.
+pub struct Printer {
+    folder: PathBuf,
+}
+
+impl Printer {
+    pub fn new(folder: &Path) -> Self {
+        Self { folder: folder.to_owned() }
+    }
+
+    /// The rule, the place, the values at fault, the bytes around them, and the rule's reason.
+    pub fn finding(&self, finding: &Finding) -> String {
+        let (word, style) = match finding.rule.level {
+            Level::Unsupported => ("unsupported", WARNING),
+            _ => ("error", ERROR),
+        };
+        let (rule, message) = (&finding.rule, printable(&finding.message));
+        let mut text =
+            format!("{style}{word}[{}]{style:#}{STRONG}: {message}{STRONG:#}\n", rule.id);
+        let _ = writeln!(text, "  {MARGIN}-->{MARGIN:#} {}", place(finding));
+        if let Some((start, bytes)) = self.bytes_around(finding).filter(|_| finding.has_offset) {
+            text += &hex_rows(start, &bytes, finding.offset);
+        }
+        let reason = textwrap::indent(&textwrap::fill(&rule.doc, TEXT_WIDTH), "     ");
+        let _ = writeln!(text, "   {MARGIN}={MARGIN:#} {}", reason.trim_start());
+        text
+    }
+
+    pub fn note(&self, note: &Finding) -> String {
+        format!(
+            "{STRONG}note[{}]{STRONG:#}: {}: {}",
+            note.rule.id,
+            place(note),
+            printable(&note.message)
+        )
+    }
+
+    /// The row that holds the finding's offset and those next to it, with their own offset.
+    fn bytes_around(&self, finding: &Finding) -> Option<(u64, Vec<u8>)> {
+        let path = if finding.file.is_empty() {
+            self.folder.clone()
+        } else {
+            self.folder.join(&finding.file)
+        };
+        let (row, mut bytes) = (ROW_BYTES as u64, Vec::new());
+        let start = (finding.offset / row).saturating_sub(1) * row;
+        let mut file = path.is_file().then(|| File::open(path))?.ok()?;
+        file.seek(SeekFrom::Start(start)).ok()?;
+        file.take(finding.offset / row * row + 2 * row - start).read_to_end(&mut bytes).ok()?;
+        Some((start, bytes))
+    }
+}
+
+fn place(finding: &Finding) -> String {
+    let parts = [
+        printable(&finding.file).into_owned(),
+        if finding.has_offset { format!("offset {}", finding.offset) } else { String::new() },
+        finding.path.to_string(),
+    ];
+    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(", ")
+}
+
+/// `bytes` in hex and as text, in rows from the offset `start`, with the byte at `marked` marked.
+pub fn hex_rows(start: u64, bytes: &[u8], marked: u64) -> String {
+    let mut text = String::new();
+    let marked = marked
+        .checked_sub(start)
+        .and_then(|index| usize::try_from(index).ok())
+        .unwrap_or(usize::MAX);
+    // The mark may stand just past the last byte, in a row of its own.
+    let shown = if marked == bytes.len() { marked + 1 } else { bytes.len() };
+    for first in (0..shown).step_by(ROW_BYTES) {
+        let row = &bytes[first..bytes.len().min(first + ROW_BYTES)];
+        let _ = write!(text, "   {MARGIN}| {:08x}{MARGIN:#} ", start + first as u64);
+        for (index, byte) in (first..).zip(row) {
+            let style = if index == marked { ERROR } else { anstyle::Style::new() };
+            let _ = write!(text, " {style}{byte:02x}{style:#}");
+        }
+        let letters: String =
+            row.iter().map(|&b| if matches!(b, b' '..=b'~') { b as char } else { '.' }).collect();
+        let _ = writeln!(text, "{:gap$}  {letters}", "", gap = 3 * (ROW_BYTES - row.len()));
+        if (first..first + ROW_BYTES).contains(&marked) {
+            let label = if marked == bytes.len() { " the file ends here" } else { "" };
+            let _ = writeln!(
+                text,
+                "   {MARGIN}|{MARGIN:#}{:gap$}{ERROR}^^{label}{ERROR:#}",
+                "",
+                gap = 11 + 3 * (marked - first)
+            );
+        }
+    }
+    text
+}

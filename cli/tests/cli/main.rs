@@ -1,0 +1,67 @@
+//! The command, as its users run it.
+
+mod check;
+mod dump;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use assert_cmd::Command;
+use assert_cmd::assert::Assert;
+use tempfile::TempDir;
+
+const SEGMENT: &str = "segments/seg_000001";
+
+fn workspace() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
+}
+
+fn sample(name: &str) -> PathBuf {
+    workspace().join("samples/minilucene").join(name).join("index")
+}
+
+/// A copy of a sample's index that a test may damage.
+fn copy_of(name: &str) -> TempDir {
+    let (original, copy) = (sample(name), tempfile::tempdir().unwrap());
+    for entry in walkdir::WalkDir::new(&original).min_depth(1).into_iter().map(Result::unwrap) {
+        let target = copy.path().join(entry.path().strip_prefix(&original).unwrap());
+        if entry.file_type().is_dir() {
+            fs::create_dir(target).unwrap();
+        } else {
+            fs::copy(entry.path(), target).unwrap();
+        }
+    }
+    copy
+}
+
+fn edit(path: &Path, change: impl FnOnce(&mut Vec<u8>)) {
+    let mut contents = fs::read(path).unwrap();
+    change(&mut contents);
+    fs::write(path, contents).unwrap();
+}
+
+/// `segspec COMMAND PATH`, ready for more arguments.
+fn segspec(command: &str, path: impl AsRef<Path>) -> Command {
+    let mut segspec = Command::new(env!("CARGO_BIN_EXE_segspec"));
+    segspec.arg(command).arg(path.as_ref()).timeout(std::time::Duration::from_secs(120));
+    segspec
+}
+
+trait Printed {
+    fn out(&self) -> String;
+    fn err(&self) -> String;
+
+    fn json(&self) -> serde_json::Value {
+        serde_json::from_str(&self.out()).unwrap()
+    }
+}
+
+impl Printed for Assert {
+    fn out(&self) -> String {
+        String::from_utf8(self.get_output().stdout.clone()).unwrap()
+    }
+
+    fn err(&self) -> String {
+        String::from_utf8(self.get_output().stderr.clone()).unwrap()
+    }
+}

@@ -1,0 +1,225 @@
+//! One function that is being written: its local names, and how it holds each value.
+
+use std::collections::{BTreeSet, HashMap};
+
+use proc_macro2::{Ident, TokenStream};
+use quote::{ToTokens, format_ident, quote};
+use segspec_language::model::{ExprKind, Param, Shape, Spec, Ty, TypeDef, Use, Var};
+use segspec_language::names;
+
+use super::Generator;
+use super::printing::mentions;
+
+/// The locals that generated functions use for themselves.
+const RESERVED: [&str; 14] = [
+    "at", "entry", "extent", "folder", "index", "input", "item", "json", "key", "object",
+    "observer", "out", "report", "text",
+];
+
+/// What a function does with a type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    /// Checks it, and builds the owned value.
+    Parse,
+    /// Checks it, and builds a view.
+    Scan,
+    /// Builds a view without checking.
+    Skim,
+    /// Writes it.
+    Write,
+}
+
+/// How a Rust expression holds a value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Repr {
+    /// It is a place of the owned type.
+    Owned,
+    /// It is a reference to the owned type.
+    Borrowed,
+    /// It is the view; for text and bytes, a slice.
+    View,
+}
+
+/// A Rust expression that holds a value of the spec.
+#[derive(Clone)]
+pub struct Place<'s> {
+    pub tokens: TokenStream,
+    pub repr: Repr,
+    /// Whether it is inside an `Option`.
+    pub optional: bool,
+    /// How it is stored, which decides what is inside a view.
+    pub shape: Option<&'s Shape>,
+}
+
+impl Place<'_> {
+    pub fn new(tokens: impl ToTokens, repr: Repr, ty: &Ty) -> Self {
+        Self { tokens: tokens.into_token_stream(), repr, optional: ty.is_optional(), shape: None }
+    }
+}
+
+/// What the names of an expression stand for.
+#[derive(Clone, Default)]
+pub struct Env<'s> {
+    pub vars: HashMap<Var, Place<'s>>,
+    /// Optional values that an `if let` around the expression has unwrapped.
+    pub unwrapped: Vec<(ExprKind, Place<'s>)>,
+}
+
+pub struct Function<'g, 's> {
+    pub generator: &'g Generator<'s>,
+    pub spec: &'s Spec,
+    pub mode: Mode,
+    taken: BTreeSet<String>,
+    pools: HashMap<String, Ident>,
+    /// The arguments after the first, with their types.
+    arguments: Vec<(Ident, TokenStream)>,
+}
+
+impl<'g, 's> Function<'g, 's> {
+    pub fn new(generator: &'g Generator<'s>, mode: Mode) -> Self {
+        let taken = RESERVED.map(String::from).into();
+        Self {
+            generator,
+            spec: generator.spec,
+            mode,
+            taken,
+            pools: HashMap::new(),
+            arguments: Vec::new(),
+        }
+    }
+
+    /// A local name like `wanted` that nothing else in the function has.
+    pub fn local(&mut self, wanted: &str) -> Ident {
+        let base = names::identifier(wanted);
+        let numbered = (2..).map(|number| format!("{}_{number}", base.trim_end_matches('_')));
+        let name =
+            [base.clone()].into_iter().chain(numbered).find(|name| !self.taken.contains(name));
+        let name = name.unwrap_or(base);
+        self.taken.insert(name.clone());
+        format_ident!("{name}")
+    }
+
+    /// The local that holds the file `name`, which slices point into.
+    pub fn pool(&mut self, name: &str) -> Ident {
+        if !self.pools.contains_key(name) {
+            let local = self.local(name);
+            self.pools.insert(name.to_owned(), local);
+        }
+        self.pools[name].clone()
+    }
+
+    /// The parameters of `def` that this kind of function takes.
+    fn params(&self, def: &'s TypeDef) -> impl Iterator<Item = (usize, &'s Param)> + use<'s> {
+        let mode = self.mode;
+        def.params.iter().enumerate().filter(move |(_, param)| match mode {
+            Mode::Parse | Mode::Scan => true,
+            Mode::Skim => false,
+            Mode::Write => param.affects_writing,
+        })
+    }
+
+    pub fn add_argument(&mut self, name: &str, rust_type: TokenStream) {
+        self.arguments.push((format_ident!("{name}"), rust_type));
+    }
+
+    /// Makes the pools and parameters of `def` arguments of this function.
+    pub fn take_arguments(&mut self, def: &'s TypeDef) -> Env<'s> {
+        for pool in &def.pools {
+            let rust_type =
+                if self.mode == Mode::Write { quote!(&mut Vec<u8>) } else { quote!(rt::Pool<'a>) };
+            let name = self.pool(pool);
+            self.arguments.push((name, rust_type));
+        }
+        let mut env = Env::default();
+        for (index, param) in self.params(def) {
+            let (name, rust_type) =
+                (self.local(&param.name), self.generator.borrowed(param.ty.present()));
+            env.vars.insert(Var::Param(index), param_place(&name, param));
+            self.arguments.push((name, quote!(Option<#rust_type>)));
+        }
+        env
+    }
+
+    /// The arguments after the first, with `_` before any that `body` has no use for.
+    pub fn signature(&self, body: &TokenStream) -> TokenStream {
+        let arguments = self.arguments.iter().map(|(name, rust_type)| {
+            let name = if mentions(body, &name.to_string()) {
+                name.clone()
+            } else {
+                format_ident!("_{name}")
+            };
+            quote!(#name: #rust_type)
+        });
+        quote!(#(#arguments),*)
+    }
+
+    /// What a call of one of the functions of `used` passes for its pools and parameters.
+    pub fn pass(&mut self, used: &Use, env: &Env<'s>) -> Vec<TokenStream> {
+        let def = &self.spec[used.ty];
+        let pools: Vec<_> =
+            def.pools.iter().map(|pool| self.pool(pool).into_token_stream()).collect();
+        let args = self.params(def).map(|(index, _)| match used.args.get(index) {
+            Some(arg) => self.optional_value(arg, env),
+            None => quote!(None),
+        });
+        pools.into_iter().chain(args).collect()
+    }
+
+    /// Evaluates the arguments of `used` into locals, and gives the scope inside that type.
+    pub fn bind_arguments(&mut self, used: &Use, outer: &Env<'s>) -> (Vec<Binding>, Env<'s>) {
+        let (mut bindings, mut env) = (Vec::new(), Env::default());
+        for (index, param) in self.params(&self.spec[used.ty]) {
+            let rust_type = self.generator.borrowed(param.ty.present());
+            let value = used
+                .args
+                .get(index)
+                .map_or(quote!(None::<#rust_type>), |arg| self.optional_value(arg, outer));
+            let name = syn::parse2(value.clone()).unwrap_or_else(|_| {
+                let name = self.local(&param.name);
+                bindings.push(Binding { name: name.clone(), value });
+                name
+            });
+            env.vars.insert(Var::Param(index), param_place(&name, param));
+        }
+        (bindings, env)
+    }
+
+    /// What to pass to `used`, once [`Function::bind_arguments`] has given its scope.
+    pub fn pass_bound(&mut self, used: &Use, inner: &Env<'s>) -> Vec<TokenStream> {
+        let def = &self.spec[used.ty];
+        let pools: Vec<_> =
+            def.pools.iter().map(|pool| self.pool(pool).into_token_stream()).collect();
+        let args = self.params(def).map(|(index, _)| inner.vars[&Var::Param(index)].tokens.clone());
+        pools.into_iter().chain(args).collect()
+    }
+
+    /// How this function holds a value of `shape` that it has just read.
+    pub fn repr(&self, shape: &Shape) -> Repr {
+        if self.mode == Mode::Parse || self.generator.view_is_owned(shape) {
+            Repr::Owned
+        } else {
+            Repr::View
+        }
+    }
+}
+
+fn param_place<'s>(name: &Ident, param: &Param) -> Place<'s> {
+    let repr = if param.ty.present().is_key() { Repr::View } else { Repr::Borrowed };
+    Place { optional: true, ..Place::new(name, repr, &param.ty) }
+}
+
+/// A `let` that is only written if something uses it.
+pub struct Binding {
+    name: Ident,
+    value: TokenStream,
+}
+
+pub fn used_bindings(bindings: &[Binding], body: &TokenStream) -> TokenStream {
+    let used = bindings.iter().filter(|binding| mentions(body, &binding.name.to_string()));
+    used.map(|Binding { name, value }| quote!(let #name = #value;)).collect()
+}
+
+/// `name: value` in a struct expression, as short as it can be.
+pub fn field_value(name: &Ident, value: &TokenStream) -> TokenStream {
+    if *name == value.to_string() { quote!(#name) } else { quote!(#name: #value) }
+}

@@ -1,0 +1,3 @@
+//! The output of `cargo regen`: one module for each spec in `spec/`.
+
+pub mod minilucene_v1;

@@ -1,0 +1,56 @@
+//! The segspec language: from YAML to a checked [`Spec`], and the interpreter that says what a
+//! spec means.
+//!
+//! ```
+//! use segspec_language::{Spec, interpret::Reader};
+//! use segspec_runtime::Data;
+//!
+//! let spec = Spec::load("ids.yaml", "
+//! format: ids
+//! types:
+//!   Ids:
+//!     list: uvarint
+//!     count: uvarint
+//!     rules:
+//!       ids-sorted: { increasing: item, doc: Readers search the list. }
+//! ")?;
+//! let ids = spec.type_named("Ids").unwrap();
+//! let reading = Reader::new(&spec).read(ids, &[], &Data::Bytes(vec![2, 7, 5]));
+//! assert_eq!(reading.report.findings[0].to_string(), "ids-sorted: 5 follows 7 ([1], offset 2)");
+//! # Ok::<(), segspec_language::Diagnostics>(())
+//! ```
+
+mod check;
+mod diagnostic;
+pub mod interpret;
+pub mod model;
+pub mod names;
+mod syntax;
+
+pub use diagnostic::{Diagnostic, Diagnostics};
+pub use model::Spec;
+
+impl Spec {
+    /// Checks the YAML in `source`. Diagnostics call it `path`.
+    pub fn load(path: &str, source: &str) -> Result<Self, Diagnostics> {
+        let source = source.strip_prefix('\u{feff}').unwrap_or(source).replace("\r\n", "\n");
+        syntax::yaml::parse(&source)
+            .map_err(|diagnostic| vec![diagnostic])
+            .and_then(|root| check::check(&source, &root))
+            .map_err(|list| Diagnostics::new(path, source.clone(), list))
+    }
+
+    /// Checks the spec in the file at `path`.
+    pub fn load_file(path: &std::path::Path) -> Result<Self, Diagnostics> {
+        let name = path.display().to_string();
+        match std::fs::read_to_string(path) {
+            Ok(source) => Self::load(&name, &source),
+            Err(error) => Err(Diagnostics::unreadable(&name, &error)),
+        }
+    }
+}
+
+/// The YAML in `source` as JSON with every scalar a string: all that a spec's meaning rests on.
+pub fn yaml_outline(source: &str) -> Option<serde_json::Value> {
+    syntax::yaml::parse(source).ok().map(|root| root.outline())
+}

@@ -1,0 +1,4 @@
+//! From text to trees that remember where each part stood.
+
+pub mod expr;
+pub mod yaml;

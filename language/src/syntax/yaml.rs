@@ -1,0 +1,134 @@
+//! YAML as a tree of strings, lists and mappings with their spans.
+
+use std::fmt;
+
+use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
+use serde_saphyr::{Location, Spanned};
+
+use crate::diagnostic::{Diagnostic, Span};
+
+/// The largest spec, in bytes.
+const LARGEST_SOURCE: usize = 1 << 20;
+
+#[derive(Debug)]
+pub struct Node {
+    pub span: Span,
+    pub kind: Kind,
+}
+
+#[derive(Debug)]
+pub enum Kind {
+    Null,
+    /// Any scalar. The place where it stands decides what it means.
+    Text(String),
+    List(Vec<Node>),
+    Map(Vec<(Word, Node)>),
+}
+
+/// A scalar and its span.
+#[derive(Clone, Debug)]
+pub struct Word {
+    pub text: String,
+    pub span: Span,
+}
+
+pub fn parse(source: &str) -> Result<Node, Diagnostic> {
+    if source.len() > LARGEST_SOURCE {
+        return Err(Diagnostic {
+            message: "a spec is at most 1 MiB".into(),
+            span: None,
+            help: None,
+        });
+    }
+    let options = serde_saphyr::options! {
+        // `on`, `y` and `no` are good names for fields.
+        strict_booleans: true,
+        with_snippet: false,
+        budget: serde_saphyr::budget! {
+            max_depth: 32,
+            max_nodes: 200_000,
+            max_total_scalar_bytes: 4 * LARGEST_SOURCE,
+        },
+    };
+    serde_saphyr::from_str_with_options(source, options).map_err(|error| {
+        let message = error.to_string();
+        let message = message.split(" at line ").next().unwrap_or_default().to_owned();
+        let span = error.location().map_or(0..0, |location| span_of(&location));
+        Diagnostic::new(&span, format!("invalid YAML: {message}"))
+    })
+}
+
+fn span_of(location: &Location) -> Span {
+    let span = location.span();
+    let start = span.byte_offset().unwrap_or_default() as usize;
+    start..start + span.byte_len().unwrap_or_default() as usize
+}
+
+impl Node {
+    /// The items of a list, or anything else as the only item.
+    pub fn one_or_many(&self) -> &[Node] {
+        if let Kind::List(items) = &self.kind { items } else { std::slice::from_ref(self) }
+    }
+
+    pub fn outline(&self) -> serde_json::Value {
+        match &self.kind {
+            Kind::Null => serde_json::Value::Null,
+            Kind::Text(text) => text.as_str().into(),
+            Kind::List(items) => items.iter().map(Self::outline).collect(),
+            Kind::Map(entries) => {
+                entries.iter().map(|(key, value)| (key.text.clone(), value.outline())).collect()
+            }
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Node {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let Spanned { value, defined, .. } = Spanned::<Kind>::deserialize(deserializer)?;
+        Ok(Self { span: span_of(&defined), kind: value })
+    }
+}
+
+impl<'de> Deserialize<'de> for Kind {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(KindVisitor)
+    }
+}
+
+struct KindVisitor;
+
+macro_rules! visit_as_text {
+    ($($method:ident: $scalar:ty),+) => {$(
+        fn $method<E>(self, value: $scalar) -> Result<Kind, E> {
+            Ok(Kind::Text(value.to_string()))
+        }
+    )+};
+}
+
+impl<'de> Visitor<'de> for KindVisitor {
+    type Value = Kind;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("text, a list or a mapping")
+    }
+
+    visit_as_text!(visit_str: &str, visit_bool: bool, visit_u64: u64, visit_i64: i64, visit_f64: f64);
+
+    fn visit_unit<E>(self) -> Result<Kind, E> {
+        Ok(Kind::Null)
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Kind, A::Error> {
+        std::iter::from_fn(|| list.next_element().transpose())
+            .collect::<Result<_, _>>()
+            .map(Kind::List)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Kind, A::Error> {
+        let mut entries = Vec::new();
+        while let Some((key, value)) = map.next_entry::<Spanned<String>, Node>()? {
+            entries.push((Word { span: span_of(&key.defined), text: key.value }, value));
+        }
+        Ok(Kind::Map(entries))
+    }
+}

@@ -1,0 +1,214 @@
+//! The kinds of rule, and the state that they carry from item to item.
+
+use std::borrow::Borrow;
+use std::collections::BTreeSet;
+
+use crate::{Extent, Fault, Pool, Rule, Show};
+
+/// Passes if `holds`; otherwise gives the `fault`.
+#[inline(always)]
+pub fn require(holds: bool, fault: impl FnOnce() -> Fault) -> Result<(), Fault> {
+    if holds { Ok(()) } else { Err(fault()) }
+}
+
+/// Passes if what is `stored` is what a writer would have `derived`. Each comes with its name.
+#[inline]
+pub fn computed<T: PartialEq + Show>(
+    rule: &Rule,
+    at: &[u8],
+    (field, stored): (&str, T),
+    (formula, derived): (&str, Option<T>),
+) -> Result<(), Fault> {
+    require(derived.as_ref() == Some(&stored), || {
+        rule.broken(
+            at,
+            format!("{formula} is {}, but {field} is {}", derived.show(), stored.show()),
+        )
+    })
+}
+
+/// Evaluates an expression in which `?` stands for a missing value or an overflow.
+#[inline(always)]
+pub fn attempt<T>(expression: impl FnOnce() -> Option<T>) -> Option<T> {
+    expression()
+}
+
+/// Evaluates a condition that counts as false if it cannot be evaluated.
+#[inline(always)]
+pub fn holds(condition: impl FnOnce() -> Option<bool>) -> bool {
+    condition() == Some(true)
+}
+
+/// Converts between the gaps of a delta-coded list and its values.
+///
+/// Sums wrap. A wrapped sum is lower than the one before, so the list's [`Order`] refuses it.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Delta {
+    previous: u64,
+}
+
+impl Delta {
+    /// The value that follows after `gap`.
+    #[inline(always)]
+    pub fn value(&mut self, gap: u64) -> u64 {
+        self.previous = self.previous.wrapping_add(gap);
+        self.previous
+    }
+
+    /// The gap that leads on to `value`.
+    #[inline(always)]
+    pub fn gap(&mut self, value: u64) -> u64 {
+        value.wrapping_sub(std::mem::replace(&mut self.previous, value))
+    }
+}
+
+/// Checks that keys come in order.
+#[derive(Debug)]
+pub struct Order<'r, K> {
+    rule: &'r Rule,
+    repeats_allowed: bool,
+    previous: Option<K>,
+}
+
+impl<'r, K: Ord + Show> Order<'r, K> {
+    /// Each key is greater than the one before.
+    #[inline(always)]
+    pub fn increasing(rule: &'r Rule) -> Self {
+        Self { rule, repeats_allowed: false, previous: None }
+    }
+
+    /// No key is less than the one before.
+    #[inline(always)]
+    pub fn non_decreasing(rule: &'r Rule) -> Self {
+        Self { rule, repeats_allowed: true, previous: None }
+    }
+
+    /// Takes the next key, which was read at `at`.
+    #[inline(always)]
+    pub fn check(&mut self, key: K, at: &[u8]) -> Result<(), Fault> {
+        let verdict = match self.previous.take() {
+            Some(previous)
+                if if self.repeats_allowed { key < previous } else { key <= previous } =>
+            {
+                Err(out_of_order(self.rule, at, previous, key.show()))
+            }
+            _ => Ok(()),
+        };
+        self.previous = Some(key);
+        verdict
+    }
+}
+
+#[cold]
+fn out_of_order(rule: &Rule, at: &[u8], previous: impl Show, key: String) -> Fault {
+    rule.broken(at, format!("{key} follows {}", previous.show()))
+}
+
+/// Checks that no key occurs twice. It remembers them all.
+#[derive(Debug)]
+pub struct Unique<'r, K> {
+    rule: &'r Rule,
+    seen: BTreeSet<K>,
+}
+
+impl<'r, K: Ord + Show> Unique<'r, K> {
+    /// Has seen no key yet.
+    pub fn new(rule: &'r Rule) -> Self {
+        Self { rule, seen: BTreeSet::new() }
+    }
+
+    /// Takes the next key, which was read at `at`.
+    pub fn check(&mut self, key: K, at: &[u8]) -> Result<(), Fault> {
+        match self.seen.replace(key) {
+            Some(key) => Err(self.rule.broken(at, format!("{} occurs twice", key.show()))),
+            None => Ok(()),
+        }
+    }
+}
+
+/// Checks that keys are among those of another list.
+#[derive(Debug)]
+pub struct Referents<'r, K> {
+    rule: &'r Rule,
+    column: &'r str,
+    sorted: Vec<K>,
+    /// References tend to come in runs, so the last hit is tried first.
+    last_hit: usize,
+}
+
+impl<'r, K: Ord + Show> Referents<'r, K> {
+    /// The `keys` that may be referred to. The spec calls them `column`.
+    pub fn new(rule: &'r Rule, column: &'r str, keys: impl Iterator<Item = K>) -> Self {
+        let mut sorted: Vec<K> = keys.collect();
+        sorted.sort_unstable();
+        Self { rule, column, sorted, last_hit: 0 }
+    }
+
+    /// Takes a reference, which was read at `at`.
+    #[inline(always)]
+    pub fn check<Q: Ord + Show + ?Sized>(&mut self, key: &Q, at: &[u8]) -> Result<(), Fault>
+    where
+        K: Borrow<Q>,
+    {
+        if self.sorted.get(self.last_hit).is_none_or(|hit| hit.borrow() != key) {
+            let found = self.sorted.binary_search_by(|known| known.borrow().cmp(key));
+            self.last_hit = found.map_err(|_| self.dangling(key.show(), at))?;
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn dangling(&self, key: String, at: &[u8]) -> Fault {
+        self.rule.broken(at, format!("{key} is not among {}", self.column))
+    }
+}
+
+/// Checks that slices fill their pool in order, with no gap and no overlap.
+#[derive(Debug)]
+pub struct Tiling<'r, 'a> {
+    rule: &'r Rule,
+    pool: Pool<'a>,
+    end: u64,
+}
+
+impl<'r, 'a> Tiling<'r, 'a> {
+    /// Expects the first slice at the start of `pool`.
+    pub fn new(rule: &'r Rule, pool: Pool<'a>) -> Self {
+        Self { rule, pool, end: 0 }
+    }
+
+    /// Takes the next slice, whose offset was read at `at`.
+    #[inline(always)]
+    pub fn check(&mut self, extent: Extent, at: &[u8]) -> Result<(), Fault> {
+        let expected =
+            std::mem::replace(&mut self.end, extent.offset.saturating_add(extent.length));
+        require(extent.offset == expected && self.end <= self.pool.bytes.len() as u64, || {
+            self.misplaced(extent, expected, at)
+        })
+    }
+
+    #[cold]
+    fn misplaced(&self, extent: Extent, expected: u64, at: &[u8]) -> Fault {
+        let message = if extent.offset == expected {
+            self.pool.past_the_end(extent)
+        } else {
+            format!(
+                "the slice starts at {} of {}, not at {expected}",
+                extent.offset, self.pool.name
+            )
+        };
+        self.rule.broken(at, message)
+    }
+
+    /// Checks that the last slice ended where the pool does.
+    pub fn finish(&self) -> Result<(), Fault> {
+        let Pool { name, bytes } = self.pool;
+        match usize::try_from(self.end).ok().and_then(|end| bytes.get(end..)) {
+            Some(unowned @ [_, ..]) => {
+                let message = format!("the slices cover {} of its {} bytes", self.end, bytes.len());
+                Err(self.rule.broken(unowned, message).in_file(name, bytes))
+            }
+            _ => Ok(()),
+        }
+    }
+}

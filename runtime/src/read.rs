@@ -1,0 +1,201 @@
+//! The nom parsers that layouts are made of.
+//!
+//! Parsers of something with a count or a length in front take the parser of that prefix.
+
+use crate::{Context, Fault, rule};
+
+/// What a parser gives: the rest of the input and a value, or a fault.
+pub type Parsed<'a, T> = nom::IResult<&'a [u8], T, Fault>;
+
+/// The most bytes that a list reserves on the word of its count alone.
+const RESERVED_BYTES: usize = 1 << 20;
+
+/// An unsigned LEB128 integer of up to 64 bits, in its shortest spelling.
+///
+/// ```
+/// use segspec_runtime::read::uvarint;
+/// assert_eq!(uvarint(&[0xac, 0x02, 0xff]), Ok((&[0xff][..], 300)));
+/// ```
+#[inline(always)]
+pub fn uvarint(input: &[u8]) -> Parsed<'_, u64> {
+    match *input {
+        [a @ ..0x80, ref rest @ ..] => Ok((rest, a.into())),
+        [a, b @ 1..0x80, ref rest @ ..] => Ok((rest, u64::from(a & 0x7f) | u64::from(b) << 7)),
+        _ => long_uvarint(input),
+    }
+}
+
+fn long_uvarint(input: &[u8]) -> Parsed<'_, u64> {
+    let (rest, value) = padded_uvarint(input)?;
+    let length = input.len() - rest.len();
+    if length > 1 && input[length - 1] == 0 {
+        let message = format!("{value} is padded to {length} bytes");
+        return Err(rule::VARINT_MINIMAL.broken(input, message).into());
+    }
+    Ok((rest, value))
+}
+
+/// Like [`uvarint`], in any spelling.
+#[inline]
+pub fn padded_uvarint(input: &[u8]) -> Parsed<'_, u64> {
+    let mut value = 0;
+    for (index, &byte) in input.iter().enumerate() {
+        if index == 9 && byte > 1 {
+            let message = format!("the tenth byte of a varint is {byte:#04x}");
+            return Err(rule::VARINT_OVERFLOW.broken(input, message).into());
+        }
+        value |= u64::from(byte & 0x7f) << (7 * index);
+        if byte < 0x80 {
+            return Ok((&input[index + 1..], value));
+        }
+    }
+    let place = if input.is_empty() { "before" } else { "inside" };
+    Err(rule::TRUNCATED.broken(input, format!("the input ends {place} a varint")).into())
+}
+
+/// A prefix that announces so many `units` of at least a byte each.
+#[inline(always)]
+fn announced<'a>(
+    input: &'a [u8],
+    prefix: impl FnOnce(&'a [u8]) -> Parsed<'a, u64>,
+    units: &str,
+) -> Parsed<'a, usize> {
+    let (rest, wanted) = prefix(input)?;
+    match usize::try_from(wanted) {
+        Ok(wanted) if wanted <= rest.len() => Ok((rest, wanted)),
+        _ => Err(too_few_bytes(input, units, wanted, rest.len()).into()),
+    }
+}
+
+#[cold]
+fn too_few_bytes(at: &[u8], units: &str, wanted: u64, left: usize) -> Fault {
+    let left = if left == 1 { "1 byte is".to_owned() } else { format!("{left} bytes are") };
+    rule::TRUNCATED.broken(at, format!("the {units} is {wanted}, but only {left} left"))
+}
+
+/// The number of items in a list. It is refused at once if the input is too short to hold them.
+#[inline(always)]
+pub fn count<'a>(
+    input: &'a [u8],
+    prefix: impl FnOnce(&'a [u8]) -> Parsed<'a, u64>,
+) -> Parsed<'a, usize> {
+    announced(input, prefix, "count")
+}
+
+/// Bytes, after their length.
+#[inline(always)]
+pub fn bytes<'a>(
+    input: &'a [u8],
+    length: impl FnOnce(&'a [u8]) -> Parsed<'a, u64>,
+) -> Parsed<'a, &'a [u8]> {
+    let (input, length) = announced(input, length, "length")?;
+    let (bytes, rest) = input.split_at(length);
+    Ok((rest, bytes))
+}
+
+/// All that is left.
+pub fn rest(input: &[u8]) -> Parsed<'_, &[u8]> {
+    Ok((&input[input.len()..], input))
+}
+
+/// UTF-8 text, after its length in bytes.
+#[inline(always)]
+pub fn text<'a>(
+    input: &'a [u8],
+    length: impl FnOnce(&'a [u8]) -> Parsed<'a, u64>,
+) -> Parsed<'a, &'a str> {
+    let (rest, bytes) = bytes(input, length)?;
+    Ok((rest, utf8(bytes)?))
+}
+
+/// `bytes` as text.
+#[inline]
+pub fn utf8(bytes: &[u8]) -> Result<&str, Fault> {
+    simdutf8::compat::from_utf8(bytes).map_err(|error| {
+        let at = &bytes[error.valid_up_to()..];
+        let shown = hex::encode(&at[..at.len().min(4)]);
+        rule::UTF8.broken(at, format!("no character starts with the bytes {shown}"))
+    })
+}
+
+/// An owned copy of the text or bytes that were `parsed`.
+#[inline(always)]
+pub fn owned<'a, T: ToOwned + ?Sized>(parsed: Parsed<'a, &T>) -> Parsed<'a, T::Owned> {
+    parsed.map(|(rest, value)| (rest, value.to_owned()))
+}
+
+/// Items, after their count.
+#[inline(always)]
+pub fn list<'a, T>(
+    input: &'a [u8],
+    prefix: impl FnOnce(&'a [u8]) -> Parsed<'a, u64>,
+    mut item: impl FnMut(&'a [u8]) -> Parsed<'a, T>,
+) -> Parsed<'a, Vec<T>> {
+    let (mut input, count) = count(input, prefix)?;
+    let mut items = Vec::with_capacity(count.min(RESERVED_BYTES / size_of::<T>().max(1)));
+    for index in 0..count {
+        let (rest, value) = item(input).item(index)?;
+        items.push(value);
+        input = rest;
+    }
+    Ok((input, items))
+}
+
+/// Runs `parser` over all of `input`.
+#[inline(always)]
+pub fn whole<'a, T>(
+    input: &'a [u8],
+    parser: impl FnOnce(&'a [u8]) -> Parsed<'a, T>,
+) -> Result<T, Fault> {
+    let (rest, value) = parser(input)?;
+    if rest.is_empty() { Ok(value) } else { Err(trailing(rest)) }
+}
+
+#[cold]
+fn trailing(rest: &[u8]) -> Fault {
+    let message = match rest.len() {
+        1 => "1 byte follows the value".to_owned(),
+        count => format!("{count} bytes follow the value"),
+    };
+    rule::TRAILING_BYTES.broken(rest, message)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn verdict(hex: &str) -> Result<u64, String> {
+        whole(&hex::decode(hex).unwrap(), uvarint).map_err(|fault| fault.rule().id.to_string())
+    }
+
+    #[test]
+    fn varints_are_leb128() {
+        assert_eq!(verdict("00"), Ok(0));
+        assert_eq!(verdict("8001"), Ok(128));
+        assert_eq!(verdict("e58e26"), Ok(624_485));
+        assert_eq!(verdict("ffffffffffffffffff01"), Ok(u64::MAX));
+    }
+
+    #[test]
+    fn each_bad_varint_names_its_rule() {
+        for (hex, rule) in [
+            ("", "truncated"),
+            ("ff", "truncated"),
+            ("8000", "varint-minimal"),
+            ("ffffffffffffffffff00", "varint-minimal"),
+            ("ffffffffffffffffff02", "varint-overflow"),
+            ("8080808080808080808000", "varint-overflow"),
+            ("0100", "trailing-bytes"),
+        ] {
+            assert_eq!(verdict(hex), Err(rule.to_owned()), "{hex}");
+        }
+    }
+
+    #[test]
+    fn a_fault_has_its_offset_and_path() {
+        let input = [2, 1, b'a', 2, b'b', 0xff];
+        let fault = whole(&input, |input| list(input, uvarint, |input| text(input, uvarint)));
+        let finding = fault.unwrap_err().locate(&input);
+        assert_eq!((finding.offset, finding.path.to_string()), (5, "[1]".to_owned()));
+    }
+}

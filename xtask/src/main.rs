@@ -1,0 +1,32 @@
+//! `cargo regen`. It does not depend on `generated/`, so a bad edit can always be undone.
+
+mod regen;
+mod rustfmt;
+
+use std::path::Path;
+use std::process::ExitCode;
+
+use clap::Parser;
+use segspec_language::Diagnostics;
+
+#[derive(Parser)]
+enum Task {
+    /// Writes all that is derived from the specs.
+    Regen,
+}
+
+fn workspace() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask lies in the workspace")
+}
+
+fn main() -> ExitCode {
+    let outcome = match Task::parse() {
+        Task::Regen => regen::write(workspace()),
+    };
+    let Err(error) = outcome else { return ExitCode::SUCCESS };
+    match error.downcast_ref::<Diagnostics>() {
+        Some(diagnostics) => anstream::eprintln!("{}", diagnostics.styled()),
+        None => eprintln!("error: {error:#}"),
+    }
+    ExitCode::from(2)
+}

@@ -59,6 +59,15 @@ pub fn report(error: &anyhow::Error) -> Exit {
     if is_closed_pipe(error) {
         return Exit::Sound;
     }
-    eprintln!("{ERROR}error{ERROR:#}: {}", printable(&format!("{error:#}")));
+    match error.downcast_ref::<segspec_language::Diagnostics>() {
+        Some(diagnostics) => eprintln!("{}", diagnostics.styled()),
+        None => {
+            let message = format!("{error:#}");
+            eprintln!(
+                "{ERROR}error{ERROR:#}: {}",
+                message.lines().map(printable).collect::<Vec<_>>().join("\n")
+            );
+        }
+    }
     Exit::CouldNotRun
 }

@@ -14,12 +14,16 @@ use clap::Parser;
 enum Command {
     Check(commands::check::Arguments),
     Dump(commands::dump::Arguments),
+    Vectors(commands::vectors::Arguments),
+    Conform(commands::conform::Arguments),
 }
 
 fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Check(arguments) => arguments.run(),
         Command::Dump(arguments) => arguments.run(),
+        Command::Vectors(arguments) => arguments.run(),
+        Command::Conform(arguments) => arguments.run(),
     };
     outcome.unwrap_or_else(|error| exit::report(&error)).into()
 }

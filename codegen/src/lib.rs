@@ -1,14 +1,16 @@
-//! Turns a checked spec into Rust.
+//! Turns a checked spec into Rust, and into a manual.
 //!
 //! The code needs only `segspec-runtime`. There are three ways to get it, which all call [`rust`]:
 //! write it to a file and commit it, call [`build`] from a build script, or use the macro in
 //! `segspec-macros`.
 
+mod manual;
 mod markdown;
 mod rust;
 
 use std::path::{Path, PathBuf};
 
+pub use manual::manual;
 use segspec_language::Spec;
 
 /// The lints that judge how a spec's author has put things, which generated code repeats.

@@ -17,6 +17,14 @@ pub fn inline(text: &str) -> String {
     escape_start(escaped.trim())
 }
 
+/// `text` as a code span.
+pub fn code(text: &str) -> String {
+    let text = text.replace(is_disruptive, " ");
+    let longest_run = text.split(|c| c != '`').map(str::len).max().unwrap_or_default();
+    let (fence, padding) = ("`".repeat(longest_run + 1), if longest_run > 0 { " " } else { "" });
+    format!("{fence}{padding}{text}{padding}{fence}")
+}
+
 fn escape(text: &str) -> String {
     let mut escaped = String::new();
     for c in text.chars() {

@@ -16,7 +16,7 @@
 //! ")?;
 //! let ids = spec.type_named("Ids").unwrap();
 //! let reading = Reader::new(&spec).read(ids, &[], &Data::Bytes(vec![2, 7, 5]));
-//! assert_eq!(reading.report.findings[0].to_string(), "ids-sorted: 5 follows 7 ([1], offset 2)");
+//! assert_eq!(reading.report.findings[0].to_string(), "ids-sorted: 5 follows 7 (offset 2, [1])");
 //! # Ok::<(), segspec_language::Diagnostics>(())
 //! ```
 

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use elsa::sync::FrozenMap;
 
 use crate::mapping::Mapping;
-use crate::{Source, Unreadable};
+use crate::{Files, Source, Unreadable};
 
 /// Below this size, reading a file is cheaper than mapping it.
 const SMALLEST_MAPPED: u64 = 16 << 10;
@@ -41,6 +41,20 @@ impl Directory {
     /// The folder's path.
     pub fn root(&self) -> &Path {
         &self.root
+    }
+
+    /// A copy of every file in the folder, and in those inside it.
+    pub fn read_all(&self) -> io::Result<Files> {
+        let mut files = Files::new();
+        for entry in walkdir::WalkDir::new(&self.root).min_depth(1) {
+            let entry = entry?;
+            let parts =
+                entry.path().iter().skip(self.root.iter().count()).map(|it| it.to_string_lossy());
+            if entry.file_type().is_file() {
+                files.insert(parts.collect::<Vec<_>>().join("/"), fs::read(entry.path())?);
+            }
+        }
+        Ok(files)
     }
 
     /// Whether the file at `path` has been read.

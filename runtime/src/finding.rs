@@ -38,6 +38,14 @@ impl Finding {
         }
     }
 
+    /// The file, the offset and the path, as far as it has them.
+    pub fn place(&self) -> String {
+        let offset =
+            if self.has_offset { format!("offset {}", self.offset) } else { String::new() };
+        let parts = [self.file.clone(), offset, self.path.to_string()];
+        parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(", ")
+    }
+
     /// The way from the outermost value to the one at fault.
     pub fn full_path(&self) -> Path {
         self.outer_path.0.iter().chain(&self.path.0).cloned().collect()
@@ -46,15 +54,11 @@ impl Finding {
 
 impl fmt::Display for Finding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {} (", self.rule.id, self.message)?;
-        if !self.path.0.is_empty() {
-            write!(f, "{}, ", self.path)?;
+        write!(f, "{}: {}", self.rule.id, self.message)?;
+        match self.place() {
+            place if place.is_empty() => Ok(()),
+            place => write!(f, " ({place})"),
         }
-        write!(f, "offset {}", self.offset)?;
-        if !self.file.is_empty() {
-            write!(f, " of {}", self.file)?;
-        }
-        f.write_str(")")
     }
 }
 

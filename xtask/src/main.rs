@@ -2,6 +2,7 @@
 
 mod regen;
 mod rustfmt;
+mod vectors;
 
 use std::path::Path;
 use std::process::ExitCode;
@@ -13,6 +14,8 @@ use segspec_language::Diagnostics;
 enum Task {
     /// Writes all that is derived from the specs.
     Regen,
+    /// Packs each set of vectors as a release archive, in `target/`.
+    PackVectors,
 }
 
 fn workspace() -> &'static Path {
@@ -22,6 +25,7 @@ fn workspace() -> &'static Path {
 fn main() -> ExitCode {
     let outcome = match Task::parse() {
         Task::Regen => regen::write(workspace()),
+        Task::PackVectors => regen::pack(workspace()),
     };
     let Err(error) = outcome else { return ExitCode::SUCCESS };
     match error.downcast_ref::<Diagnostics>() {

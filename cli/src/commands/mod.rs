@@ -1,10 +1,14 @@
 //! One module for each command.
 
 pub mod check;
+pub mod conform;
 pub mod dump;
+pub mod vectors;
 
-use std::path::PathBuf;
+use std::fs;
+use std::path::{Path, PathBuf};
 
+use anyhow::Context;
 use segspec_minilucene::{Error, Options, Target};
 
 use crate::exit::Exit;
@@ -30,8 +34,20 @@ impl Input {
 }
 
 /// Ends a command that needs sound data. A broken rule is shown, with its bytes from `folder`.
-fn refuse(error: Error, folder: &std::path::Path) -> anyhow::Result<Exit> {
+fn refuse(error: Error, folder: &Path) -> anyhow::Result<Exit> {
     let Error::Invalid(finding) = error else { return Err(error.into()) };
     anstream::eprint!("{}", findings::Printer::new(folder).finding(&finding));
     Ok(Exit::from(&*finding))
+}
+
+/// Writes generated `files` into `folder`, over any that are there.
+fn write_files(folder: &Path, files: &segspec_runtime::Files) -> anyhow::Result<()> {
+    files.iter().try_for_each(|(name, contents)| {
+        let path = folder.join(name);
+        let written = path
+            .parent()
+            .map_or(Ok(()), fs::create_dir_all)
+            .and_then(|()| fs::write(&path, contents));
+        written.with_context(|| format!("cannot write {}", path.display()))
+    })
 }

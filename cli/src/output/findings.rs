@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
-use segspec_runtime::{Finding, Level};
+use segspec_runtime::{Finding, Level, Rule};
 use serde::Serialize;
 
 use super::{ERROR, MARGIN, STRONG, WARNING, printable};
@@ -47,20 +47,18 @@ impl Printer {
         let (rule, message) = (&finding.rule, printable(&finding.message));
         let mut text =
             format!("{style}{word}[{}]{style:#}{STRONG}: {message}{STRONG:#}\n", rule.id);
-        let _ = writeln!(text, "  {MARGIN}-->{MARGIN:#} {}", place(finding));
+        let _ = writeln!(text, "  {MARGIN}-->{MARGIN:#} {}", printable(&finding.place()));
         if let Some((start, bytes)) = self.bytes_around(finding).filter(|_| finding.has_offset) {
             text += &hex_rows(start, &bytes, finding.offset);
         }
-        let reason = textwrap::indent(&textwrap::fill(&rule.doc, TEXT_WIDTH), "     ");
-        let _ = writeln!(text, "   {MARGIN}={MARGIN:#} {}", reason.trim_start());
-        text
+        text + &reason(rule)
     }
 
     pub fn note(&self, note: &Finding) -> String {
         format!(
             "{STRONG}note[{}]{STRONG:#}: {}: {}",
             note.rule.id,
-            place(note),
+            printable(&note.place()),
             printable(&note.message)
         )
     }
@@ -81,13 +79,10 @@ impl Printer {
     }
 }
 
-fn place(finding: &Finding) -> String {
-    let parts = [
-        printable(&finding.file).into_owned(),
-        if finding.has_offset { format!("offset {}", finding.offset) } else { String::new() },
-        finding.path.to_string(),
-    ];
-    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(", ")
+/// What `rule` demands, and why.
+pub fn reason(rule: &Rule) -> String {
+    let reason = textwrap::indent(&textwrap::fill(&rule.doc, TEXT_WIDTH), "     ");
+    format!("   {MARGIN}={MARGIN:#} {}\n", reason.trim_start())
 }
 
 /// `bytes` in hex and as text, in rows from the offset `start`, with the byte at `marked` marked.

@@ -2,6 +2,7 @@
 
 pub mod findings;
 pub mod json;
+pub mod trials;
 
 use std::borrow::Cow;
 

@@ -3,6 +3,7 @@
 //! A function that finds a mistake records it and gives `None`. Whatever depends on that part
 //! then gives `None` without a word, so each mistake is reported once.
 
+mod examples;
 mod exprs;
 mod functions;
 mod mapping;
@@ -62,7 +63,11 @@ struct Bulk {
 
 impl<'y> Checker<'y> {
     fn spec(&mut self, root: &'y Node) -> Option<Spec> {
-        let top = self.mapping(root, "a spec", &["format", "version", "doc", "rules", "types"])?;
+        let top = self.mapping(
+            root,
+            "a spec",
+            &["format", "version", "doc", "rules", "types", "examples"],
+        )?;
         let format = self.required(&top, "format").and_then(|node| self.kebab_name(node));
         let version = top.get("version").and_then(|node| self.version(node));
         let doc = self.doc(&top);
@@ -74,6 +79,7 @@ impl<'y> Checker<'y> {
         for index in 0..self.declarations.len() {
             self.ensure_checked(TypeId(index), &types.span);
         }
+        let examples = top.get("examples").map(|node| self.examples(node)).unwrap_or_default();
         let rules = self.finish_rules();
         let types = self.declarations.drain(..).map(|declaration| match declaration.state {
             State::Checked(def, _) => Some(*def),
@@ -85,6 +91,7 @@ impl<'y> Checker<'y> {
             version: version.unwrap_or_else(|| "0.1.0".to_owned()),
             doc,
             rules,
+            examples,
             source: self.source.to_owned(),
         })
     }

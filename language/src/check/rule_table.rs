@@ -68,6 +68,10 @@ impl<'y> Checker<'y> {
         RuleId(self.rules.len() - 1)
     }
 
+    pub(super) fn rule_ids(&self) -> impl Iterator<Item = String> {
+        self.rules.iter().map(|rule| rule.id.text.clone())
+    }
+
     pub(super) fn is_note(&self, check: &Check) -> bool {
         self.rules[check.rule.0].level == Level::Note
     }

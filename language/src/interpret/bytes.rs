@@ -106,10 +106,7 @@ impl<'s> Reader<'s> {
     }
 
     fn int<'a>(&mut self, int: Int, role: Role, input: &'a [u8]) -> Parsed<'a, u64> {
-        let parsed = match int {
-            Int::Uvarint => read::uvarint(input).map_err(Fault::from),
-        };
-        let (rest, value) = match parsed {
+        let (rest, value) = match int.parse(input).map_err(Fault::from) {
             Err(fault) if *fault.rule() == rule::VARINT_MINIMAL && self.overlooks(fault.rule()) => {
                 read::padded_uvarint(input)?
             }

@@ -1,7 +1,6 @@
 //! Evaluates expressions.
 
 use std::borrow::Cow;
-use std::cmp::Ordering;
 
 use segspec_runtime::functions;
 
@@ -113,7 +112,7 @@ impl<'v> Scope<'v> {
             ExprKind::And(a, b) => Value::Bool(self.holds(a)? && self.holds(b)?),
             ExprKind::Or(a, b) => Value::Bool(self.holds(a)? || self.holds(b)?),
             ExprKind::Compare(comparison, a, b) => {
-                Value::Bool(comparison.holds(compare(&*self.eval(a)?, &*self.eval(b)?)))
+                Value::Bool(comparison.holds(self.eval(a)?.compare(&*self.eval(b)?)))
             }
             ExprKind::Arithmetic(operation, a, b) => {
                 let result = arithmetic(*operation, self.eval(a)?.uint(), self.eval(b)?.uint());
@@ -179,20 +178,6 @@ fn part_of<'v>(whole: Cow<'v, Value>, part: impl Fn(&Value) -> Evaluated<'_>) ->
     match whole {
         Cow::Borrowed(whole) => part(whole),
         Cow::Owned(whole) => Ok(Cow::Owned(part(&whole)?.into_owned())),
-    }
-}
-
-fn compare(a: &Value, b: &Value) -> Ordering {
-    let float = |value: &Value| match value {
-        Value::Number(number) => number.as_f64(),
-        other => other.uint() as f64,
-    };
-    match (a, b) {
-        // Numbers are finite, so they always have an order.
-        (Value::Number(_), _) | (_, Value::Number(_)) => {
-            float(a).partial_cmp(&float(b)).unwrap_or(Ordering::Equal)
-        }
-        _ => a.cmp(b),
     }
 }
 

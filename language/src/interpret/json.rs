@@ -1,7 +1,7 @@
 //! Reads the types that are made of JSON.
 
-use segspec_runtime::Fault;
 use segspec_runtime::json::Raw;
+use segspec_runtime::{Fault, read, rule};
 
 use super::checks::Places;
 use super::{Reader, Scope, Typed, Value};
@@ -17,6 +17,11 @@ impl<'s> Reader<'s> {
     ) -> Result<Value, Fault> {
         let spec = self.spec;
         let text = spec.json_text(text);
+        if read::utf8(bytes).is_err() && self.overlooks(&rule::UTF8) {
+            let lossy = String::from_utf8_lossy(bytes);
+            return text
+                .read_any_spelling(lossy.as_bytes(), |raw| self.json_named(def, params, raw));
+        }
         let value = text.read_any_spelling(bytes, |raw| self.json_named(def, params, raw))?;
         match text.check_spelling(bytes, &Typed { spec, ty: &def.ty, value: &value }) {
             Err(fault) if !self.overlooks(fault.rule()) => Err(fault),

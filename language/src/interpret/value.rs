@@ -1,5 +1,6 @@
 //! Values of any spec, and their spelling in JSON.
 
+use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
 use segspec_runtime::json::{self, Number, ToJson};
@@ -69,6 +70,20 @@ impl Value {
             Self::List(items) => items.len(),
             Self::Map(entries) => entries.len(),
             other => other.bytes().len(),
+        }
+    }
+
+    /// The order that comparisons see. Numbers compare by their value, with integers too.
+    pub fn compare(&self, other: &Self) -> Ordering {
+        let float = |value: &Self| {
+            if let Self::Number(number) = value { number.as_f64() } else { value.uint() as f64 }
+        };
+        match (self, other) {
+            // Numbers are finite, so they always have an order.
+            (Self::Number(_), _) | (_, Self::Number(_)) => {
+                float(self).partial_cmp(&float(other)).unwrap_or(Ordering::Equal)
+            }
+            _ => self.cmp(other),
         }
     }
 

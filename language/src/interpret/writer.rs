@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use segspec_runtime::write::{self, Written};
+use segspec_runtime::write::Written;
 use segspec_runtime::{Context, Data, Error, FolderWriter, Path, Step, check, codec, json};
 
 use super::{Reader, Role, Scope, Typed, Value};
@@ -25,6 +25,8 @@ pub enum Piece {
     BeforeSlice,
     /// All of a slice.
     Slice,
+    /// All of the input, for a type that is made of bytes.
+    Input,
     /// All of the file with this path.
     File(String),
     /// All of the file with this path, which slices point into.
@@ -85,8 +87,9 @@ impl<'s, 't> Writer<'s, 't> {
         if self.spec[ty].medium == Medium::Files {
             codec::write_files(|folder| self.folder(ty, params, value, folder)).map(Data::Files)
         } else {
-            codec::write_bytes(|out| self.named(ty, params, value, &mut Pools::new(), out))
-                .map(Data::Bytes)
+            let bytes =
+                codec::write_bytes(|out| self.named(ty, params, value, &mut Pools::new(), out))?;
+            Ok(Data::Bytes(self.tampered(Piece::Input, bytes)))
         }
     }
 
@@ -215,9 +218,7 @@ impl<'s, 't> Writer<'s, 't> {
 
     fn int(&mut self, int: Int, role: Role, value: u64, out: &mut Vec<u8>) -> Written {
         let mut bytes = Vec::new();
-        match int {
-            Int::Uvarint => write::uvarint(&mut bytes, value)?,
-        }
+        int.write(&mut bytes, value)?;
         out.extend(self.tampered(Piece::Int(int, role), bytes));
         Ok(())
     }

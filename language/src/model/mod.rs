@@ -27,8 +27,36 @@ pub struct Spec {
     pub types: Vec<TypeDef>,
     /// The rules that it declares.
     pub rules: Vec<Rule>,
+    /// The vectors that its author has added.
+    pub examples: Vec<Example>,
     /// Its YAML.
     pub source: String,
+}
+
+/// Input that a spec gives as an example of a type.
+#[derive(Clone, Debug)]
+pub struct Example {
+    /// Its name, in kebab case.
+    pub name: String,
+    /// What it shows.
+    pub doc: String,
+    /// The type that it is read as.
+    pub ty: TypeId,
+    /// A value for each parameter of that type.
+    pub params: Vec<crate::interpret::Value>,
+    /// The input.
+    pub data: ExampleData,
+    /// The rule that it breaks, unless it is valid.
+    pub breaks: Option<String>,
+}
+
+/// Where the input of an [`Example`] is.
+#[derive(Clone, Debug)]
+pub enum ExampleData {
+    /// In the spec.
+    Inline(segspec_runtime::Data),
+    /// In a file or folder, at this path from the spec's folder.
+    Path(String),
 }
 
 /// A place in [`Spec::types`].
@@ -138,6 +166,49 @@ impl Spec {
     pub fn rule_named(&self, id: &str) -> Option<&Rule> {
         let built_in = segspec_runtime::rule::BUILT_IN.iter().copied();
         self.rules.iter().chain(built_in).find(|rule| rule.id == id)
+    }
+
+    /// Every shape in every type.
+    pub fn shapes(&self) -> impl Iterator<Item = &Shape> {
+        self.types.iter().flat_map(|def| &def.fields).flat_map(|field| field.shape.layers())
+    }
+
+    /// The coding of every integer in bytes, be it a value or a prefix.
+    pub fn ints(&self) -> impl Iterator<Item = Int> {
+        let of_shapes = self.shapes().flat_map(|shape| match shape {
+            Shape::Int(int) | Shape::Bytes(int) | Shape::Text(int) => vec![*int],
+            Shape::List(list) => {
+                if let ListKind::Counted(count) = list.kind {
+                    vec![count]
+                } else {
+                    Vec::new()
+                }
+            }
+            Shape::Slice(slice) => vec![slice.offset, slice.length],
+            _ => Vec::new(),
+        });
+        of_shapes.chain(self.types.iter().filter_map(|def| def.json.as_ref()?.length))
+    }
+
+    /// The built-in rules that input of this format can break.
+    pub fn built_in_rules(&self) -> impl Iterator<Item = &Rule> {
+        use segspec_runtime::rule::*;
+        let texts = || self.types.iter().filter_map(|def| def.json.as_ref());
+        let has_varints = self.ints().any(|int| int == Int::Uvarint);
+        let rules = [
+            (&TRUNCATED, true),
+            (&TRAILING_BYTES, true),
+            (&VARINT_OVERFLOW, has_varints),
+            (&VARINT_MINIMAL, has_varints),
+            (
+                &UTF8,
+                texts().next().is_some()
+                    || self.shapes().any(|shape| matches!(shape, Shape::Text(_))),
+            ),
+            (&MISSING_FILE, self.types.iter().any(|def| def.medium == Medium::Files)),
+            (&JSON, texts().any(|text| text.well_formed.is_none())),
+        ];
+        rules.into_iter().filter_map(|(rule, applies)| applies.then_some(rule))
     }
 
     /// `shape`, or the primitive that it is just another name for.

@@ -1,5 +1,7 @@
 //! The ways in which a value can be stored.
 
+use segspec_runtime::{Parsed, read, write};
+
 use super::{Check, Expr, Template, TypeId};
 
 /// How an integer is coded in bytes.
@@ -18,6 +20,36 @@ impl Int {
         match self {
             Self::Uvarint => "uvarint",
         }
+    }
+
+    /// The largest integer that it can store.
+    pub fn largest(self) -> u64 {
+        u64::MAX
+    }
+
+    /// Parses one integer.
+    pub fn parse(self, input: &[u8]) -> Parsed<'_, u64> {
+        match self {
+            Self::Uvarint => read::uvarint(input),
+        }
+    }
+
+    /// Writes one integer.
+    pub fn write(self, out: &mut Vec<u8>, value: u64) -> write::Written {
+        match self {
+            Self::Uvarint => write::uvarint(out, value),
+        }
+    }
+
+    /// The integer that is all of `bytes`.
+    pub fn decode(self, bytes: &[u8]) -> Option<u64> {
+        read::whole(bytes, |input| self.parse(input)).ok()
+    }
+
+    /// The bytes of `value`, if it fits.
+    pub fn encode(self, value: u64) -> Option<Vec<u8>> {
+        let mut bytes = Vec::new();
+        self.write(&mut bytes, value).ok().map(|()| bytes)
     }
 }
 

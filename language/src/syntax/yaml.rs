@@ -44,13 +44,15 @@ pub fn parse(source: &str) -> Result<Node, Diagnostic> {
         // `on`, `y` and `no` are good names for fields.
         strict_booleans: true,
         with_snippet: false,
+        non_finite_float_policy: serde_saphyr::NonFiniteFloatPolicy::AsString,
         budget: serde_saphyr::budget! {
             max_depth: 32,
             max_nodes: 200_000,
             max_total_scalar_bytes: 4 * LARGEST_SOURCE,
         },
     };
-    serde_saphyr::from_str_with_options(source, options).map_err(|error| {
+    let root = serde_saphyr::from_str_with_options(source, options);
+    root.map(|root: Node| root.with_spellings(source)).map_err(|error| {
         let message = error.to_string();
         let message = message.split(" at line ").next().unwrap_or_default().to_owned();
         let span = error.location().map_or(0..0, |location| span_of(&location));
@@ -65,6 +67,27 @@ fn span_of(location: &Location) -> Span {
 }
 
 impl Node {
+    /// Undoes YAML's reading of plain scalars as numbers: `0100` and `1e10` may be hex.
+    fn with_spellings(self, source: &str) -> Self {
+        let spelling = source.get(self.span.clone()).unwrap_or_default();
+        let kind = match self.kind {
+            Kind::Text(_)
+                if spelling.starts_with(|c: char| c.is_ascii_digit())
+                    && spelling.bytes().all(|it| it.is_ascii_alphanumeric() || it == b'.') =>
+            {
+                Kind::Text(spelling.to_owned())
+            }
+            Kind::List(items) => {
+                Kind::List(items.into_iter().map(|it| it.with_spellings(source)).collect())
+            }
+            Kind::Map(entries) => Kind::Map(
+                entries.into_iter().map(|(key, it)| (key, it.with_spellings(source))).collect(),
+            ),
+            other => other,
+        };
+        Self { kind, ..self }
+    }
+
     /// The items of a list, or anything else as the only item.
     pub fn one_or_many(&self) -> &[Node] {
         if let Kind::List(items) = &self.kind { items } else { std::slice::from_ref(self) }

@@ -30,12 +30,7 @@ fn all_samples() -> Vec<PathBuf> {
 }
 
 fn read_folder(folder: &Path) -> Files {
-    let entries = walkdir::WalkDir::new(folder).into_iter().map(Result::unwrap);
-    let files = entries.filter(|entry| entry.file_type().is_file()).map(|entry| {
-        let name = entry.path().strip_prefix(folder).unwrap().to_str().unwrap().replace('\\', "/");
-        (name, std::fs::read(entry.path()).unwrap())
-    });
-    files.collect()
+    segspec_runtime::Directory::new(folder).read_all().unwrap()
 }
 
 fn write_folder(files: &Files) -> tempfile::TempDir {

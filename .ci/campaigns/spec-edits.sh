@@ -24,3 +24,8 @@ write_data '\x01\x01f\x01a\x00\x05' '\x01\x00\x01\x2a\x00'
 sed -i 's/^      - positions:$/      - weight: uvarint\n&/' "$spec"
 cargo regen > /dev/null
 grep '"weight":42' <(segspec dump --data-only "$data") || fail "dump lacks the new field"
+
+restore
+sed -i 's/^      frequency-positive:$/      frequency-small: { require: term_frequency < 1000, doc: Few. }\n&/' "$spec"
+cargo regen > /dev/null
+grep -c '"rule":"frequency-small"' vectors/minilucene-v1/segment-data.json || fail "the new rule has no vectors"

@@ -1,6 +1,102 @@
-//! Generates code as a user's build script would.
+//! Generates code as a user's build script would, and one copy whose checks can be switched off.
 
-fn main() {
-    segspec_codegen::build("../../spec/minilucene-v1.yaml");
-    segspec_codegen::build("awkward.yaml");
+use std::fmt::Write;
+use std::path::PathBuf;
+
+use quote::ToTokens;
+use segspec_language::Spec;
+use syn::visit_mut::{self, VisitMut};
+
+const V1: &str = "../../spec/minilucene-v1.yaml";
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let out = PathBuf::from(std::env::var("OUT_DIR")?);
+    segspec_codegen::build(V1);
+    std::fs::write(out.join("switchable.rs"), switchable(&Spec::load_file(V1.as_ref())?)?)?;
+
+    println!("cargo::rerun-if-changed=specs");
+    let mut paths: Vec<PathBuf> =
+        std::fs::read_dir("specs")?.map(|it| it.map(|it| it.path())).collect::<Result<_, _>>()?;
+    paths.sort();
+    let (mut modules, mut visits) = (String::new(), String::new());
+    for path in paths {
+        segspec_codegen::build(&path);
+        let spec = Spec::load_file(&path)?;
+        let module = segspec_codegen::module_name(&spec);
+        writeln!(
+            modules,
+            "/// From its spec.\npub mod {module} {{ include!(concat!(env!(\"OUT_DIR\"), \"/{module}.rs\")); }}"
+        )?;
+        visits += &visits_of(&spec, &module);
+    }
+    let v1_visits = |module| {
+        Ok::<_, segspec_language::Diagnostics>(visits_of(&Spec::load_file(V1.as_ref())?, module))
+    };
+    for (name, body) in [
+        ("test_specs", visits),
+        ("built", v1_visits("built")?),
+        ("switchable", v1_visits("switchable")?),
+    ] {
+        writeln!(
+            modules,
+            "/// Visits each type that stands alone.\npub fn visit_{name}(visitor: &mut impl Visitor) {{ {body} }}"
+        )?;
+    }
+    Ok(std::fs::write(out.join("modules.rs"), modules)?)
+}
+
+fn visits_of(spec: &Spec, module: &str) -> String {
+    let subjects = spec.types.iter().filter(|def| def.stands_alone());
+    subjects
+        .map(|def| format!("visitor.visit::<{module}::{}>({module}::SPEC);\n", def.name))
+        .collect()
+}
+
+/// The code for `spec`, with a switch on each statement that checks a rule.
+fn switchable(spec: &Spec) -> syn::Result<String> {
+    let (mut file, mut switches) =
+        (syn::parse_file(&segspec_codegen::rust_items(spec))?, Switches::default());
+    switches.visit_file_mut(&mut file);
+    let checks = format!("{:?}", switches.checks);
+    Ok(format!(
+        "{}\n/// The function and the statement behind each switch.\npub const CHECKS: &[&str] = &{checks};",
+        file.to_token_stream()
+    ))
+}
+
+/// Copies of one check in functions of one name share a switch.
+#[derive(Default)]
+struct Switches {
+    function: String,
+    checks: Vec<String>,
+}
+
+impl VisitMut for Switches {
+    fn visit_impl_item_fn_mut(&mut self, function: &mut syn::ImplItemFn) {
+        self.function = function.sig.ident.to_string();
+        visit_mut::visit_impl_item_fn_mut(self, function);
+    }
+
+    fn visit_stmt_mut(&mut self, statement: &mut syn::Stmt) {
+        let text = statement.to_token_stream().to_string().replace(' ', "");
+        let call = text.split('(').next().unwrap_or_default();
+        let is_check = call.starts_with("check::")
+            || [".check", ".finish", ".no_other_keys"].iter().any(|it| call.ends_with(it));
+        if !is_check || !matches!(statement, syn::Stmt::Expr(_, Some(_))) {
+            return visit_mut::visit_stmt_mut(self, statement);
+        }
+        let check = format!("{}: {text}", self.function);
+        let number =
+            self.checks.iter().position(|known| *known == check).unwrap_or(self.checks.len());
+        self.checks.extend((number == self.checks.len()).then_some(check));
+        // The call may keep state that another check needs, so only its verdict is dropped.
+        let unheeded = match &*statement {
+            syn::Stmt::Expr(syn::Expr::Try(syn::ExprTry { expr, .. }), _) => {
+                Some(quote::quote!(let _ = #expr;))
+            }
+            _ => None,
+        };
+        let switch = quote::quote!(crate::SWITCHED_OFF.load(std::sync::atomic::Ordering::Relaxed));
+        *statement = syn::parse_quote!(if #switch == #number { #unheeded } else { #statement });
+    }
 }

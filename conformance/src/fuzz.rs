@@ -179,3 +179,19 @@ pub fn plant(seeds: &[Vec<u8>]) {
         }
     }
 }
+
+/// Defines a cargo-fuzz target for a generated type. The crate also needs `libfuzzer-sys`.
+///
+/// It takes the type, the `SPEC` of its module, and optionally the files to concentrate on.
+#[macro_export]
+macro_rules! fuzz_target {
+    ($codec:ty, $spec:expr $(, [$($file:literal),+])?) => {
+        static TARGET: ::std::sync::LazyLock<$crate::fuzz::Target<$codec>> =
+            ::std::sync::LazyLock::new(|| $crate::fuzz::Target::new($spec, &[$($($file),+)?]));
+
+        ::libfuzzer_sys::fuzz_target!(
+            init: $crate::fuzz::plant(TARGET.seeds()),
+            |input: &[u8]| TARGET.run(input)
+        );
+    };
+}

@@ -155,9 +155,6 @@ impl<'s> Function<'_, 's> {
         owner: Option<&'s TypeDef>,
         env: &Env<'s>,
     ) -> TokenStream {
-        if !self.runs(check) {
-            return TokenStream::new();
-        }
         let path = check.blamed_path(owner);
         let (file, naming) = match check.blamed_file(owner) {
             None => (quote!(""), None),

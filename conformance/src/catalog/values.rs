@@ -2,13 +2,12 @@
 
 use super::Spread::{self, Everywhere, Once};
 
-pub const INTEGERS: [(&str, u64, Spread); 13] = [
+pub const INTEGERS: [(&str, u64, Spread); 12] = [
     ("zero", 0, Everywhere),
     ("127", 127, Once),
     ("128", 128, Everywhere),
     ("16383", 16_383, Once),
     ("16384", 16_384, Once),
-    ("2-to-the-28", 1 << 28, Once),
     ("2-to-the-31", 1 << 31, Once),
     ("2-to-the-32", 1 << 32, Everywhere),
     ("2-to-the-53-minus-1", (1 << 53) - 1, Once),

@@ -1,0 +1,6 @@
+//! The stored documents.
+#![no_main]
+
+use segspec_generated::minilucene_v1::{SPEC, Stored};
+
+segspec_conformance::fuzz_target!(Stored, SPEC);

@@ -21,6 +21,8 @@ pub enum Exit {
     Damaged = 1,
     CouldNotRun = 2,
     Unsupported = 3,
+    /// What shells report for Ctrl-C.
+    Interrupted = 130,
 }
 
 impl From<Exit> for ExitCode {
@@ -61,13 +63,20 @@ pub fn report(error: &anyhow::Error) -> Exit {
     }
     match error.downcast_ref::<segspec_language::Diagnostics>() {
         Some(diagnostics) => eprintln!("{}", diagnostics.styled()),
-        None => {
-            let message = format!("{error:#}");
-            eprintln!(
-                "{ERROR}error{ERROR:#}: {}",
-                message.lines().map(printable).collect::<Vec<_>>().join("\n")
-            );
-        }
+        None => complain(&format!("{error:#}")),
     }
     Exit::CouldNotRun
+}
+
+/// Says that a command ran, and found its input wanting.
+pub fn fail(message: &str) -> Exit {
+    complain(message);
+    Exit::Damaged
+}
+
+pub fn complain(message: &str) {
+    eprintln!(
+        "{ERROR}error{ERROR:#}: {}",
+        message.lines().map(printable).collect::<Vec<_>>().join("\n")
+    );
 }

@@ -2,6 +2,7 @@
 
 mod commands;
 mod exit;
+mod input;
 mod output;
 
 use std::process::ExitCode;
@@ -14,16 +15,28 @@ use clap::Parser;
 enum Command {
     Check(commands::check::Arguments),
     Dump(commands::dump::Arguments),
+    Encode(commands::encode::Arguments),
+    Build(commands::build::Arguments),
+    Terms(commands::lookup::Terms),
+    Postings(commands::lookup::Postings),
+    Docs(commands::lookup::Docs),
     Vectors(commands::vectors::Arguments),
     Conform(commands::conform::Arguments),
+    Completions(commands::completions::Arguments),
 }
 
 fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Check(arguments) => arguments.run(),
         Command::Dump(arguments) => arguments.run(),
+        Command::Encode(arguments) => arguments.run(),
+        Command::Build(arguments) => arguments.run(),
+        Command::Terms(arguments) => arguments.run(),
+        Command::Postings(arguments) => arguments.run(),
+        Command::Docs(arguments) => arguments.run(),
         Command::Vectors(arguments) => arguments.run(),
         Command::Conform(arguments) => arguments.run(),
+        Command::Completions(arguments) => arguments.run(),
     };
     outcome.unwrap_or_else(|error| exit::report(&error)).into()
 }

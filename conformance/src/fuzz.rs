@@ -138,10 +138,13 @@ impl<C: Codec> Target<C> {
         });
         let parts: Vec<(&String, &[u8])> =
             base.files.keys().filter(|name| self.controls(name)).zip(parts).collect();
+        if !is_repaired || base.records.is_empty() {
+            let mut files = base.files.clone();
+            files.extend(parts.into_iter().map(|(name, part)| (name.clone(), part.to_vec())));
+            return Some(files.remove("").map_or(Data::Files(files), Data::Bytes));
+        }
         write_with(self.oracle.subject, &base.case, |name, bytes| {
-            let part = parts
-                .iter()
-                .find(|(it, _)| *it == name && !(is_repaired && base.records.contains(it)));
+            let part = parts.iter().find(|(it, _)| *it == name && !base.records.contains(it));
             part.into_iter().for_each(|(_, part)| *bytes = part.to_vec());
         })
     }

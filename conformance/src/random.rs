@@ -77,7 +77,7 @@ impl<'u> Dice<'u> {
 
     fn many<T>(&mut self, mut one: impl FnMut(&mut Self) -> T) -> Vec<T> {
         let mut items = Vec::new();
-        while self.scalars < MOST_SCALARS && self.below(if items.is_empty() { 6 } else { 2 }) > 0 {
+        while self.scalars < MOST_SCALARS && self.below([8, 3, 2][items.len().min(2)]) > 0 {
             self.scalars += 1;
             items.push(one(self));
         }
@@ -109,13 +109,14 @@ impl<'u> Dice<'u> {
     /// A value of `subject` that keeps every rule, and its bytes. `None` if the solver gave up.
     pub fn valid(&mut self, subject: Subject<'_>) -> Option<(Case, Data)> {
         let (spec, def) = (subject.spec, subject.def());
+        let taste = self.below(8);
         self.scalars = 0;
         let params = def
             .params
             .iter()
             .map(|it| if it.ty.is_optional() { Value::Absent } else { self.value(spec, &it.ty) });
         let case = Case { params: params.collect(), value: self.value(spec, &def.ty) };
-        subject.completed(&Draft::new(subject, case).solved()?.case)
+        subject.completed(&Draft::new(subject, case).with_taste(taste).solved()?.case)
     }
 
     /// The `valid` case, changed so that one check fails, with its bytes and that check.
@@ -181,8 +182,10 @@ impl<'u> Dice<'u> {
             Piece::Int(int, role) => {
                 let (mut changes, other) = (bytes::integer(*int, *role), self.integer());
                 changes.push(bytes::renumber(*int, "", "", Intent::Harmless, move |_| Some(other)));
-                changes
-                    .push(bytes::renumber(*int, "", "", Intent::Harmless, |it| it.checked_add(1)));
+                let step = if other % 2 == 0 { 1 } else { 1 << 32 };
+                changes.push(bytes::renumber(*int, "", "", Intent::Harmless, move |it| {
+                    it.checked_add(step)
+                }));
                 changes
             }
             Piece::Text => bytes::text(),
@@ -219,9 +222,13 @@ impl<'u> Dice<'u> {
             2 => bytes::text(),
             _ => {
                 let path = self.path_into(&serde_json::from_slice(old).unwrap_or_default());
-                let mut changes = json::wrong_types(&text, &path, &Ty::Text);
+                let mut changes = json::wrong_types(
+                    &text,
+                    &path,
+                    if self.below(2) == 0 { &Ty::Text } else { &Ty::Uint },
+                );
                 changes.extend(json::omitted(&text, &path, false));
-                changes.push(json::unknown_key(&text, &path, false));
+                changes.extend(json::unknown_keys(&text, &path, true));
                 changes
             }
         }
@@ -261,12 +268,14 @@ impl<'u> Dice<'u> {
     /// Input for `subject` that is valid, or has a rule broken, or has a piece changed.
     pub fn input(&mut self, subject: Subject<'_>) -> Option<(Vec<Value>, Data)> {
         // The damage has dice of its own, so that it stays the same while the value shrinks.
-        let kind = self.below(4);
-        let mut damage = Dice::new(self.bytes.bytes(self.bytes.len().min(16)).ok()?);
+        let kind = self.below(5);
+        let mut damage = Dice::new(self.bytes.bytes(self.bytes.len().min(24)).ok()?);
         let (case, data) = self.valid(subject)?;
         let damaged = match kind {
             0 => None,
-            1 => damage.broken(subject, &case).map(|(case, data, _)| (case.params, data)),
+            1 | 2 => (0..4)
+                .find_map(|_| damage.broken(subject, &case))
+                .map(|(case, data, _)| (case.params, data)),
             _ => damage.tampered(subject, &case).map(|data| (case.params.clone(), data)),
         };
         Some(damaged.unwrap_or((case.params, data)))

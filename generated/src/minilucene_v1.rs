@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 
 use segspec_runtime::{
-    self as rt, Context as _, check, functions, json, read, serde, view, wire, write,
+    self as rt, Context as _, check, functions, json, lanes, read, serde, view, wire, write,
 };
 
 /// Every integer in the binary files.
@@ -149,7 +149,7 @@ pub struct PostingView<'a> {
     pub term_frequency: u64,
     /// The numbers of the tokens at which the term occurs, if the field keeps them.
     #[serde(with = "wire::As::<Vec<wire::Int>>")]
-    pub positions: view::List<'a, PostingPositionsSkimmer>,
+    pub positions: view::List<'a, view::Uvarints<'a, true>>,
 }
 
 impl Posting {
@@ -229,19 +229,15 @@ impl Posting {
         let positions_at = input;
         let mut delta = check::Delta::default();
         let mut positions_increase = check::Order::increasing(&rules::POSITIONS_INCREASE);
-        let (input, positions) = view::list(
-            input,
-            read::uvarint,
-            PostingPositionsSkimmer { delta: check::Delta::default() },
-            |input| {
+        let (input, positions) =
+            view::list(input, read::uvarint, view::Uvarints::<true>::default(), |input| {
                 let at = input;
                 let (input, item) = read::uvarint(input)?;
                 let item = delta.value(item);
                 positions_increase.check(item, at)?;
                 Ok((input, item))
-            },
-        )
-        .field("positions")?;
+            })
+            .field("positions")?;
         check::require(
             positions.len() as u64 == 0 || positions.len() as u64 == term_frequency,
             || {
@@ -279,12 +275,9 @@ impl Posting {
     pub fn skim(input: &[u8]) -> rt::Parsed<'_, PostingView<'_>> {
         let (input, doc_id) = read::uvarint(input).field("doc_id")?;
         let (input, term_frequency) = read::uvarint(input).field("term_frequency")?;
-        let (input, positions) = view::skip(
-            input,
-            read::uvarint,
-            PostingPositionsSkimmer { delta: check::Delta::default() },
-        )
-        .field("positions")?;
+        let (input, positions) =
+            view::skip(input, read::uvarint, view::Uvarints::<true>::default())
+                .field("positions")?;
         Ok((input, PostingView { doc_id, term_frequency, positions }))
     }
 
@@ -338,22 +331,6 @@ impl rt::Codec for Posting {
 
     fn as_input(output: &Self::Output) -> Self::Input<'_> {
         output
-    }
-}
-
-/// Decodes the items of `positions` in a [`PostingView`] as they are asked for.
-#[derive(Clone, Copy, Debug)]
-pub struct PostingPositionsSkimmer {
-    delta: check::Delta,
-}
-
-impl<'a> view::Skim<'a> for PostingPositionsSkimmer {
-    type Item = u64;
-
-    #[inline(always)]
-    fn skim(&mut self, input: &'a [u8]) -> rt::Parsed<'a, Self::Item> {
-        let (input, gap) = read::uvarint(input)?;
-        Ok((input, self.delta.value(gap)))
     }
 }
 
@@ -493,19 +470,15 @@ impl PostingList {
                 let positions_at = input;
                 let mut delta_2 = check::Delta::default();
                 let mut positions_increase = check::Order::increasing(&rules::POSITIONS_INCREASE);
-                let (input, positions) = view::list(
-                    input,
-                    read::uvarint,
-                    PostingPositionsSkimmer { delta: check::Delta::default() },
-                    |input| {
+                let (input, positions) =
+                    view::list(input, read::uvarint, view::Uvarints::<true>::default(), |input| {
                         let at = input;
                         let (input, item) = read::uvarint(input)?;
                         let item = delta_2.value(item);
                         positions_increase.check(item, at)?;
                         Ok((input, item))
-                    },
-                )
-                .field("positions")?;
+                    })
+                    .field("positions")?;
                 check::require(
                     positions.len() as u64 == 0 || positions.len() as u64 == term_frequency,
                     || {
@@ -538,6 +511,53 @@ impl PostingList {
                 Ok((input, posting))
             },
         )
+    }
+
+    /// Like `scan`, but faster, for a list that fills `input`. That must lie in the bytes of `lanes`.
+    #[inline]
+    pub fn scan_whole<'a>(
+        input: &'a [u8],
+        lanes: &mut rt::Lanes<'_>,
+        max_doc: Option<u64>,
+        store_positions: Option<bool>,
+        observer: &mut impl Observer,
+    ) -> rt::Parsed<'a, PostingListView<'a>> {
+        let mut delta = check::Delta::default();
+        let mut doc_ids_increase = check::Order::increasing(&rules::DOC_IDS_INCREASE);
+        match lanes.list(
+            input,
+            #[inline(always)]
+            |lanes| {
+                let [doc_id, term_frequency, positions] = lanes.ints()?;
+                let positions = lanes.run(positions)?;
+                let doc_id = delta.value(doc_id);
+                positions.increases()?;
+                let positions = positions.view::<true>();
+                doc_ids_increase.passes(doc_id)?;
+                if let Some(max_doc) = max_doc {
+                    check::passes(doc_id < max_doc)?;
+                }
+                check::passes(term_frequency > 0)?;
+                check::passes(
+                    positions.len() as u64 == 0 || positions.len() as u64 == term_frequency,
+                )?;
+                if let Some(store_positions) = store_positions {
+                    check::passes((positions.len() as u64 > 0) == store_positions)?;
+                }
+                observer.on_posting(&PostingView { doc_id, term_frequency, positions });
+                Some(())
+            },
+        ) {
+            lanes::Verdict::Sound => view::open(
+                input,
+                read::uvarint,
+                PostingListSkimmer { delta: check::Delta::default() },
+            ),
+            lanes::Verdict::Declined => Self::scan(input, max_doc, store_positions, observer),
+            lanes::Verdict::Damaged => {
+                lanes::confirmed(Self::scan(input, max_doc, store_positions, &mut rt::Unobserved))
+            }
+        }
     }
 
     /// Writes the value, working out all that can be derived. It checks no rule.
@@ -588,7 +608,13 @@ impl rt::Codec for PostingList {
         params: &Self::Params,
     ) -> Result<Self::View<'a>, rt::Error> {
         rt::codec::read_bytes(input, |input| {
-            Self::scan(input, Some(params.max_doc), params.store_positions, &mut rt::Unobserved)
+            Self::scan_whole(
+                input,
+                &mut rt::Lanes::over(input),
+                Some(params.max_doc),
+                params.store_positions,
+                &mut rt::Unobserved,
+            )
         })
     }
 
@@ -780,7 +806,7 @@ impl Document {
             Some(strings) => strings,
             None => {
                 Self::TEXT.read(text, |json| Self::from_json(json, fields))?;
-                json::Strings::trusted(text)?
+                json::Strings::trusted(text)
             }
         };
         Ok((input, value))
@@ -790,7 +816,7 @@ impl Document {
     #[inline]
     pub fn skim(input: &[u8]) -> rt::Parsed<'_, json::Strings<'_>> {
         let (input, text) = read::bytes(input, read::uvarint)?;
-        let value = json::Strings::trusted(text)?;
+        let value = json::Strings::trusted(text);
         Ok((input, value))
     }
 
@@ -1015,7 +1041,7 @@ pub struct FieldNormsView<'a> {
     pub field: &'a str,
     /// How many tokens each document has in this field, by document id.
     #[serde(with = "wire::As::<Vec<wire::Int>>")]
-    pub lengths: view::List<'a, FieldNormsLengthsSkimmer>,
+    pub lengths: view::List<'a, view::Uvarints<'a, false>>,
 }
 
 impl FieldNorms {
@@ -1048,7 +1074,7 @@ impl FieldNorms {
         let (input, field) = read::text(input, read::uvarint).field("field")?;
         let lengths_at = input;
         let (input, lengths) =
-            view::list(input, read::uvarint, FieldNormsLengthsSkimmer, read::uvarint)
+            view::list(input, read::uvarint, view::Uvarints::<false>::default(), read::uvarint)
                 .field("lengths")?;
         if let Some(max_doc) = max_doc {
             check::require(lengths.len() as u64 == max_doc, || {
@@ -1069,8 +1095,8 @@ impl FieldNorms {
     #[inline]
     pub fn skim(input: &[u8]) -> rt::Parsed<'_, FieldNormsView<'_>> {
         let (input, field) = read::text(input, read::uvarint).field("field")?;
-        let (input, lengths) =
-            view::skip(input, read::uvarint, FieldNormsLengthsSkimmer).field("lengths")?;
+        let (input, lengths) = view::skip(input, read::uvarint, view::Uvarints::<false>::default())
+            .field("lengths")?;
         Ok((input, FieldNormsView { field, lengths }))
     }
 
@@ -1120,19 +1146,6 @@ impl rt::Codec for FieldNorms {
 
     fn as_input(output: &Self::Output) -> Self::Input<'_> {
         output
-    }
-}
-
-/// Decodes the items of `lengths` in a [`FieldNormsView`] as they are asked for.
-#[derive(Clone, Copy, Debug)]
-pub struct FieldNormsLengthsSkimmer;
-
-impl<'a> view::Skim<'a> for FieldNormsLengthsSkimmer {
-    type Item = u64;
-
-    #[inline(always)]
-    fn skim(&mut self, input: &'a [u8]) -> rt::Parsed<'a, Self::Item> {
-        read::uvarint(input)
     }
 }
 
@@ -1251,7 +1264,7 @@ impl Norms {
             }
             let lengths_at = input;
             let (input, lengths) =
-                view::list(input, read::uvarint, FieldNormsLengthsSkimmer, read::uvarint)
+                view::list(input, read::uvarint, view::Uvarints::<false>::default(), read::uvarint)
                     .field("lengths")?;
             if let Some(max_doc) = max_doc {
                 check::require(lengths.len() as u64 == max_doc, || {
@@ -1416,11 +1429,15 @@ impl SegmentData {
                         norms.as_ref()?.iter().map(|item| item.field.as_str()),
                     ))
                 });
+                let mut leading_key = read::Repeating::default();
+                let mut store_positions = read::Memo::default();
                 let (input, item) = read::list(input, read::uvarint, |input| {
                     let start = input;
                     let field_at = input;
-                    let (input, field) = read::text(input, read::uvarint).field("field")?;
-                    if let Some(norms_cover_fields) = norms_cover_fields.as_mut() {
+                    let (input, field) = leading_key.text(input, read::uvarint).field("field")?;
+                    if let Some(norms_cover_fields) =
+                        norms_cover_fields.as_mut().filter(|_| leading_key.is_new)
+                    {
                         norms_cover_fields.check(field, field_at).field("field")?;
                     }
                     let (input, term) = read::text(input, read::uvarint).field("term")?;
@@ -1434,7 +1451,9 @@ impl SegmentData {
                             PostingList::parse(
                                 input,
                                 max_doc,
-                                check::attempt(|| Some(fields?.get(field)?.store_positions)),
+                                store_positions.get(leading_key.is_new, || {
+                                    check::attempt(|| Some(fields?.get(field)?.store_positions))
+                                }),
                             )
                         })
                         .field("postings")?;
@@ -1481,6 +1500,9 @@ impl SegmentData {
                         norms.as_ref()?.iter().map(|item| item.field),
                     ))
                 });
+                let mut leading_key = read::Repeating::default();
+                let window = &mut rt::Lanes::over(postings_bin.bytes);
+                let mut store_positions = read::Memo::default();
                 let (input, item) = view::list(
                     input,
                     read::uvarint,
@@ -1488,8 +1510,11 @@ impl SegmentData {
                     |input| {
                         let start = input;
                         let field_at = input;
-                        let (input, field) = read::text(input, read::uvarint).field("field")?;
-                        if let Some(norms_cover_fields) = norms_cover_fields.as_mut() {
+                        let (input, field) =
+                            leading_key.text(input, read::uvarint).field("field")?;
+                        if let Some(norms_cover_fields) =
+                            norms_cover_fields.as_mut().filter(|_| leading_key.is_new)
+                        {
                             norms_cover_fields.check(field, field_at).field("field")?;
                         }
                         let (input, term) = read::text(input, read::uvarint).field("term")?;
@@ -1501,10 +1526,13 @@ impl SegmentData {
                         postings_contiguous.check(extent, postings_at).field("postings")?;
                         let postings = postings_bin
                             .follow(extent, postings_at, |input| {
-                                PostingList::scan(
+                                PostingList::scan_whole(
                                     input,
+                                    window,
                                     max_doc,
-                                    check::attempt(|| Some(fields?.get(field)?.store_positions)),
+                                    store_positions.get(leading_key.is_new, || {
+                                        check::attempt(|| Some(fields?.get(field)?.store_positions))
+                                    }),
                                     observer,
                                 )
                             })
@@ -2195,74 +2223,104 @@ impl Segment {
                 ),
             );
         }
-        if let (Some(meta), Some(terms_bin_2)) = (meta.as_ref(), report.bytes(folder, "terms.bin"))
-        {
-            report.check(
-                folder,
-                "terms.bin",
-                &["meta", "files", "terms.bin", "sha256"],
-                check::computed(
-                    &rules::FILE_CHECKSUM,
-                    &[],
-                    (r#"meta.files["terms.bin"].sha256"#, meta.files.terms_bin.sha256.as_str()),
-                    (r#"sha256(file("terms.bin"))"#, Some(functions::sha256(terms_bin_2).as_str())),
-                ),
-            );
-        }
-        if let (Some(meta), Some(postings_bin_2)) =
-            (meta.as_ref(), report.bytes(folder, "postings.bin"))
-        {
-            report.check(
-                folder,
-                "postings.bin",
-                &["meta", "files", "postings.bin", "sha256"],
-                check::computed(
-                    &rules::FILE_CHECKSUM,
-                    &[],
-                    (
-                        r#"meta.files["postings.bin"].sha256"#,
-                        meta.files.postings_bin.sha256.as_str(),
-                    ),
-                    (
-                        r#"sha256(file("postings.bin"))"#,
-                        Some(functions::sha256(postings_bin_2).as_str()),
-                    ),
-                ),
-            );
-        }
-        if let (Some(meta), Some(stored_bin_2)) =
-            (meta.as_ref(), report.bytes(folder, "stored.bin"))
-        {
-            report.check(
-                folder,
-                "stored.bin",
-                &["meta", "files", "stored.bin", "sha256"],
-                check::computed(
-                    &rules::FILE_CHECKSUM,
-                    &[],
-                    (r#"meta.files["stored.bin"].sha256"#, meta.files.stored_bin.sha256.as_str()),
-                    (
-                        r#"sha256(file("stored.bin"))"#,
-                        Some(functions::sha256(stored_bin_2).as_str()),
-                    ),
-                ),
-            );
-        }
-        if let (Some(meta), Some(norms_bin_2)) = (meta.as_ref(), report.bytes(folder, "norms.bin"))
-        {
-            report.check(
-                folder,
-                "norms.bin",
-                &["meta", "files", "norms.bin", "sha256"],
-                check::computed(
-                    &rules::FILE_CHECKSUM,
-                    &[],
-                    (r#"meta.files["norms.bin"].sha256"#, meta.files.norms_bin.sha256.as_str()),
-                    (r#"sha256(file("norms.bin"))"#, Some(functions::sha256(norms_bin_2).as_str())),
-                ),
-            );
-        }
-        let data = report.group("data", |report| SegmentData::parse(folder, fields, report));
+        let data = report.beside(
+            folder,
+            &[
+                ("terms.bin", &|report| {
+                    if let (Some(meta), Some(terms_bin_2)) =
+                        (meta.as_ref(), report.bytes(folder, "terms.bin"))
+                    {
+                        report.check(
+                            folder,
+                            "terms.bin",
+                            &["meta", "files", "terms.bin", "sha256"],
+                            check::computed(
+                                &rules::FILE_CHECKSUM,
+                                &[],
+                                (
+                                    r#"meta.files["terms.bin"].sha256"#,
+                                    meta.files.terms_bin.sha256.as_str(),
+                                ),
+                                (
+                                    r#"sha256(file("terms.bin"))"#,
+                                    Some(functions::sha256(terms_bin_2).as_str()),
+                                ),
+                            ),
+                        );
+                    }
+                }),
+                ("postings.bin", &|report| {
+                    if let (Some(meta), Some(postings_bin_2)) =
+                        (meta.as_ref(), report.bytes(folder, "postings.bin"))
+                    {
+                        report.check(
+                            folder,
+                            "postings.bin",
+                            &["meta", "files", "postings.bin", "sha256"],
+                            check::computed(
+                                &rules::FILE_CHECKSUM,
+                                &[],
+                                (
+                                    r#"meta.files["postings.bin"].sha256"#,
+                                    meta.files.postings_bin.sha256.as_str(),
+                                ),
+                                (
+                                    r#"sha256(file("postings.bin"))"#,
+                                    Some(functions::sha256(postings_bin_2).as_str()),
+                                ),
+                            ),
+                        );
+                    }
+                }),
+                ("stored.bin", &|report| {
+                    if let (Some(meta), Some(stored_bin_2)) =
+                        (meta.as_ref(), report.bytes(folder, "stored.bin"))
+                    {
+                        report.check(
+                            folder,
+                            "stored.bin",
+                            &["meta", "files", "stored.bin", "sha256"],
+                            check::computed(
+                                &rules::FILE_CHECKSUM,
+                                &[],
+                                (
+                                    r#"meta.files["stored.bin"].sha256"#,
+                                    meta.files.stored_bin.sha256.as_str(),
+                                ),
+                                (
+                                    r#"sha256(file("stored.bin"))"#,
+                                    Some(functions::sha256(stored_bin_2).as_str()),
+                                ),
+                            ),
+                        );
+                    }
+                }),
+                ("norms.bin", &|report| {
+                    if let (Some(meta), Some(norms_bin_2)) =
+                        (meta.as_ref(), report.bytes(folder, "norms.bin"))
+                    {
+                        report.check(
+                            folder,
+                            "norms.bin",
+                            &["meta", "files", "norms.bin", "sha256"],
+                            check::computed(
+                                &rules::FILE_CHECKSUM,
+                                &[],
+                                (
+                                    r#"meta.files["norms.bin"].sha256"#,
+                                    meta.files.norms_bin.sha256.as_str(),
+                                ),
+                                (
+                                    r#"sha256(file("norms.bin"))"#,
+                                    Some(functions::sha256(norms_bin_2).as_str()),
+                                ),
+                            ),
+                        );
+                    }
+                }),
+            ],
+            |report| report.group("data", |report| SegmentData::parse(folder, fields, report)),
+        );
         if let (Some(meta), Some(data)) = (meta.as_ref(), data.as_ref()) {
             report.check(
                 folder,
@@ -2354,75 +2412,106 @@ impl Segment {
                 ),
             );
         }
-        if let (Some(meta), Some(terms_bin_2)) = (meta.as_ref(), report.bytes(folder, "terms.bin"))
-        {
-            report.check(
-                folder,
-                "terms.bin",
-                &["meta", "files", "terms.bin", "sha256"],
-                check::computed(
-                    &rules::FILE_CHECKSUM,
-                    &[],
-                    (r#"meta.files["terms.bin"].sha256"#, meta.files.terms_bin.sha256.as_str()),
-                    (r#"sha256(file("terms.bin"))"#, Some(functions::sha256(terms_bin_2).as_str())),
-                ),
-            );
-        }
-        if let (Some(meta), Some(postings_bin_2)) =
-            (meta.as_ref(), report.bytes(folder, "postings.bin"))
-        {
-            report.check(
-                folder,
-                "postings.bin",
-                &["meta", "files", "postings.bin", "sha256"],
-                check::computed(
-                    &rules::FILE_CHECKSUM,
-                    &[],
-                    (
-                        r#"meta.files["postings.bin"].sha256"#,
-                        meta.files.postings_bin.sha256.as_str(),
-                    ),
-                    (
-                        r#"sha256(file("postings.bin"))"#,
-                        Some(functions::sha256(postings_bin_2).as_str()),
-                    ),
-                ),
-            );
-        }
-        if let (Some(meta), Some(stored_bin_2)) =
-            (meta.as_ref(), report.bytes(folder, "stored.bin"))
-        {
-            report.check(
-                folder,
-                "stored.bin",
-                &["meta", "files", "stored.bin", "sha256"],
-                check::computed(
-                    &rules::FILE_CHECKSUM,
-                    &[],
-                    (r#"meta.files["stored.bin"].sha256"#, meta.files.stored_bin.sha256.as_str()),
-                    (
-                        r#"sha256(file("stored.bin"))"#,
-                        Some(functions::sha256(stored_bin_2).as_str()),
-                    ),
-                ),
-            );
-        }
-        if let (Some(meta), Some(norms_bin_2)) = (meta.as_ref(), report.bytes(folder, "norms.bin"))
-        {
-            report.check(
-                folder,
-                "norms.bin",
-                &["meta", "files", "norms.bin", "sha256"],
-                check::computed(
-                    &rules::FILE_CHECKSUM,
-                    &[],
-                    (r#"meta.files["norms.bin"].sha256"#, meta.files.norms_bin.sha256.as_str()),
-                    (r#"sha256(file("norms.bin"))"#, Some(functions::sha256(norms_bin_2).as_str())),
-                ),
-            );
-        }
-        let data =
-            report.group("data", |report| SegmentData::scan(folder, fields, report, observer));
+        let data = report.beside(
+            folder,
+            &[
+                ("terms.bin", &|report| {
+                    if let (Some(meta), Some(terms_bin_2)) =
+                        (meta.as_ref(), report.bytes(folder, "terms.bin"))
+                    {
+                        report.check(
+                            folder,
+                            "terms.bin",
+                            &["meta", "files", "terms.bin", "sha256"],
+                            check::computed(
+                                &rules::FILE_CHECKSUM,
+                                &[],
+                                (
+                                    r#"meta.files["terms.bin"].sha256"#,
+                                    meta.files.terms_bin.sha256.as_str(),
+                                ),
+                                (
+                                    r#"sha256(file("terms.bin"))"#,
+                                    Some(functions::sha256(terms_bin_2).as_str()),
+                                ),
+                            ),
+                        );
+                    }
+                }),
+                ("postings.bin", &|report| {
+                    if let (Some(meta), Some(postings_bin_2)) =
+                        (meta.as_ref(), report.bytes(folder, "postings.bin"))
+                    {
+                        report.check(
+                            folder,
+                            "postings.bin",
+                            &["meta", "files", "postings.bin", "sha256"],
+                            check::computed(
+                                &rules::FILE_CHECKSUM,
+                                &[],
+                                (
+                                    r#"meta.files["postings.bin"].sha256"#,
+                                    meta.files.postings_bin.sha256.as_str(),
+                                ),
+                                (
+                                    r#"sha256(file("postings.bin"))"#,
+                                    Some(functions::sha256(postings_bin_2).as_str()),
+                                ),
+                            ),
+                        );
+                    }
+                }),
+                ("stored.bin", &|report| {
+                    if let (Some(meta), Some(stored_bin_2)) =
+                        (meta.as_ref(), report.bytes(folder, "stored.bin"))
+                    {
+                        report.check(
+                            folder,
+                            "stored.bin",
+                            &["meta", "files", "stored.bin", "sha256"],
+                            check::computed(
+                                &rules::FILE_CHECKSUM,
+                                &[],
+                                (
+                                    r#"meta.files["stored.bin"].sha256"#,
+                                    meta.files.stored_bin.sha256.as_str(),
+                                ),
+                                (
+                                    r#"sha256(file("stored.bin"))"#,
+                                    Some(functions::sha256(stored_bin_2).as_str()),
+                                ),
+                            ),
+                        );
+                    }
+                }),
+                ("norms.bin", &|report| {
+                    if let (Some(meta), Some(norms_bin_2)) =
+                        (meta.as_ref(), report.bytes(folder, "norms.bin"))
+                    {
+                        report.check(
+                            folder,
+                            "norms.bin",
+                            &["meta", "files", "norms.bin", "sha256"],
+                            check::computed(
+                                &rules::FILE_CHECKSUM,
+                                &[],
+                                (
+                                    r#"meta.files["norms.bin"].sha256"#,
+                                    meta.files.norms_bin.sha256.as_str(),
+                                ),
+                                (
+                                    r#"sha256(file("norms.bin"))"#,
+                                    Some(functions::sha256(norms_bin_2).as_str()),
+                                ),
+                            ),
+                        );
+                    }
+                }),
+            ],
+            |report| {
+                report.group("data", |report| SegmentData::scan(folder, fields, report, observer))
+            },
+        );
         if let (Some(meta), Some(stored)) = (meta.as_ref(), data.stored.as_ref()) {
             report.check(
                 folder,
@@ -4093,4 +4182,4 @@ types:
           behind. They are no part of the index and do it no harm.
 "#;
 
-// f8a98072a361cd1057d2902c9206c5e409aeebacb0b52f9e97e06778640873de
+// 5b938e05c0cb23775d462195df8d25d230232ef53bc63938070afb75131132a1

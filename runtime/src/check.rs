@@ -3,12 +3,19 @@
 use std::borrow::Borrow;
 use std::collections::BTreeSet;
 
+pub use crate::key::Key;
 use crate::{Extent, Fault, Pool, Rule, Show};
 
 /// Passes if `holds`; otherwise gives the `fault`.
 #[inline(always)]
 pub fn require(holds: bool, fault: impl FnOnce() -> Fault) -> Result<(), Fault> {
     if holds { Ok(()) } else { Err(fault()) }
+}
+
+/// Like [`require`], where nobody asks why.
+#[inline(always)]
+pub fn passes(holds: bool) -> Option<()> {
+    holds.then_some(())
 }
 
 /// Passes if what is `stored` is what a writer would have `derived`. Each comes with its name.
@@ -70,7 +77,7 @@ pub struct Order<'r, K> {
     previous: Option<K>,
 }
 
-impl<'r, K: Ord + Show> Order<'r, K> {
+impl<'r, K: Key> Order<'r, K> {
     /// Each key is greater than the one before.
     #[inline(always)]
     pub fn increasing(rule: &'r Rule) -> Self {
@@ -83,17 +90,30 @@ impl<'r, K: Ord + Show> Order<'r, K> {
         Self { rule, repeats_allowed: true, previous: None }
     }
 
+    #[inline(always)]
+    fn may_follow(&self, previous: &K, key: &K) -> bool {
+        let order = previous.order(key);
+        order.is_lt() || self.repeats_allowed && order.is_eq()
+    }
+
     /// Takes the next key, which was read at `at`.
     #[inline(always)]
     pub fn check(&mut self, key: K, at: &[u8]) -> Result<(), Fault> {
         let verdict = match self.previous.take() {
-            Some(previous)
-                if if self.repeats_allowed { key < previous } else { key <= previous } =>
-            {
+            Some(previous) if !self.may_follow(&previous, &key) => {
                 Err(out_of_order(self.rule, at, previous, key.show()))
             }
             _ => Ok(()),
         };
+        self.previous = Some(key);
+        verdict
+    }
+
+    /// Like [`Order::check`], where nobody asks why.
+    #[inline(always)]
+    pub fn passes(&mut self, key: K) -> Option<()> {
+        let verdict =
+            passes(self.previous.as_ref().is_none_or(|previous| self.may_follow(previous, &key)));
         self.previous = Some(key);
         verdict
     }

@@ -3,6 +3,13 @@
 use std::io;
 
 use crate::{Depth, Error, Fault, Finding, Folder, Fork, Level, Parsed, Pool, Step, read, rule};
+use rayon::prelude::*;
+
+/// The size from which checksumming a file takes longer than handing it to a thread.
+const WORTH_A_THREAD: usize = 1 << 18;
+
+/// The name of a file, and a check that reads all of it.
+pub type Aside<'c> = (&'c str, &'c (dyn Fn(&mut Report) + Sync));
 
 /// The verdict on what was read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -91,8 +98,8 @@ impl Report {
         };
         if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) {
             self.add(Finding::new(&rule::MISSING_FILE, file, "the file does not exist"));
-        } else if self.unreadable.iter().all(|known| known.file != file) {
-            self.unreadable.push(Unreadable { file, error });
+        } else {
+            self.add_unreadable(Unreadable { file, error });
         }
         None
     }
@@ -167,23 +174,65 @@ impl Report {
         value
     }
 
-    /// Runs `read` for the folder of each of `entries`.
+    /// Runs `read` for the folder of each of `entries`, on all cores. Findings keep their order.
     pub fn each<E: Sync, O: Fork, T: Send>(
         &mut self,
         entries: &[E],
         observer: &mut O,
         read: impl Fn(&mut Self, &E, &mut O) -> Option<T> + Sync,
     ) -> Option<Vec<T>> {
-        let entries = entries.iter().enumerate();
-        let values: Vec<Option<T>> = entries
-            .map(|(index, entry)| {
-                let mut fork = observer.fork();
-                let value = self.item(index, |report| read(report, entry, &mut fork));
-                observer.join(fork);
-                value
-            })
-            .collect();
+        let (halted, mut forks) =
+            (self.halted, entries.iter().map(|_| observer.fork()).collect::<Vec<_>>());
+        let read_one = |(index, (entry, fork)): (usize, (&E, &mut O))| {
+            let mut own = Self { halted, ..Self::default() };
+            (own.item(index, |report| read(report, entry, fork)), own)
+        };
+        let (values, reports): (Vec<_>, Vec<_>) = match entries {
+            // One folder is not worth starting threads for.
+            [] | [_] => entries.iter().zip(&mut forks).enumerate().map(read_one).unzip(),
+            _ => entries.par_iter().zip(&mut forks).enumerate().map(read_one).unzip(),
+        };
+        reports.into_iter().for_each(|report| self.append(report));
+        forks.into_iter().for_each(|fork| observer.join(fork));
         values.into_iter().collect()
+    }
+
+    /// Runs `checks` and then `next`, or reports as if it had. Each check comes with the file that
+    /// it reads whole, and goes to another thread if that is large.
+    pub fn beside<T>(
+        &mut self,
+        folder: &Folder<'_>,
+        checks: &[Aside<'_>],
+        next: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let is_large = |(name, _): &Aside<'_>| {
+            folder.source.depth(&folder.path(name)) > Depth::Skip
+                && folder.read(name).is_ok_and(|it| it.len() >= WORTH_A_THREAD)
+        };
+        if self.halted || !checks.iter().any(is_large) {
+            checks.iter().for_each(|(_, check)| check(self));
+            return next(self);
+        }
+        let (mut reports, mut last): (Vec<Self>, _) =
+            (checks.iter().map(|_| Self::default()).collect(), Self::default());
+        let value = rayon::in_place_scope(|scope| {
+            checks
+                .iter()
+                .zip(&mut reports)
+                .for_each(|((_, check), report)| scope.spawn(|_| check(report)));
+            next(&mut last)
+        });
+        for report in reports.into_iter().chain([last]) {
+            report.findings.into_iter().chain(report.notes).for_each(|finding| self.add(finding));
+            report.unreadable.into_iter().for_each(|unreadable| self.add_unreadable(unreadable));
+        }
+        value
+    }
+
+    fn add_unreadable(&mut self, unreadable: Unreadable) {
+        if self.unreadable.iter().all(|known| known.file != unreadable.file) {
+            self.unreadable.push(unreadable);
+        }
     }
 }
 

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::iter::FusedIterator;
 
+use crate::check::Delta;
 use crate::{Context, Parsed, read};
 
 /// Reads the items of one kind of list, without checking rules.
@@ -19,12 +20,25 @@ pub trait Skim<'a>: Clone {
 /// `validate` hands these out for sound bytes. Over any others, iteration ends at the damage.
 #[derive(Clone, Copy)]
 pub struct List<'a, S> {
-    input: &'a [u8],
+    /// The count and the items.
+    bytes: &'a [u8],
+    /// The size of the count.
+    prefix: u8,
     len: usize,
     skimmer: S,
 }
 
-impl<'a, S: Skim<'a>> List<'a, S> {
+impl<'a, S> List<'a, S> {
+    #[inline(always)]
+    fn new(start: &'a [u8], items: &[u8], rest: &[u8], len: usize, skimmer: S) -> Self {
+        Self {
+            bytes: &start[..start.len() - rest.len()],
+            prefix: (start.len() - items.len()) as u8,
+            len,
+            skimmer,
+        }
+    }
+
     /// The number of items.
     pub fn len(&self) -> usize {
         self.len
@@ -35,20 +49,32 @@ impl<'a, S: Skim<'a>> List<'a, S> {
         self.len == 0
     }
 
+    /// The list as it is stored. One that an observer is shown from decoded lanes has no bytes.
+    pub fn bytes(&self) -> &'a [u8] {
+        self.bytes
+    }
+}
+
+impl<'a, S: Skim<'a>> List<'a, S> {
     /// Decodes the items one by one, without allocating.
+    #[inline(always)]
     pub fn iter(&self) -> Items<'a, S> {
-        Items(self.clone())
+        self.clone().into_iter()
     }
 }
 
 /// The iterator of a [`List`].
 #[derive(Clone)]
-pub struct Items<'a, S>(List<'a, S>);
+pub struct Items<'a, S> {
+    input: &'a [u8],
+    left: usize,
+    skimmer: S,
+}
 
 impl<'a, S> Items<'a, S> {
-    /// The input, from the next item on.
+    /// The bytes of the items that are left.
     pub fn rest(&self) -> &'a [u8] {
-        self.0.input
+        self.input
     }
 }
 
@@ -57,15 +83,14 @@ impl<'a, S: Skim<'a>> Iterator for Items<'a, S> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<S::Item> {
-        let list = &mut self.0;
-        let left = std::mem::take(&mut list.len).checked_sub(1)?;
-        let (rest, item) = list.skimmer.skim(list.input).ok()?;
-        (list.input, list.len) = (rest, left);
+        let left = std::mem::take(&mut self.left).checked_sub(1)?;
+        let (rest, item) = self.skimmer.skim(self.input).ok()?;
+        (self.input, self.left) = (rest, left);
         Some(item)
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {
-        (self.0.len, Some(self.0.len))
+        (self.left, Some(self.left))
     }
 }
 
@@ -77,8 +102,13 @@ impl<'a, S: Skim<'a>> IntoIterator for List<'a, S> {
     type Item = S::Item;
     type IntoIter = Items<'a, S>;
 
+    #[inline(always)]
     fn into_iter(self) -> Items<'a, S> {
-        Items(self)
+        Items {
+            input: self.bytes.get(self.prefix.into()..).unwrap_or_default(),
+            left: self.len,
+            skimmer: self.skimmer,
+        }
     }
 }
 
@@ -97,6 +127,39 @@ impl<'a, S: Skim<'a, Item: fmt::Debug>> fmt::Debug for List<'a, S> {
     }
 }
 
+/// Reads a list of varints, from bytes or from lanes that are decoded already. With `GAPS`, it
+/// gives their running sums.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Uvarints<'a, const GAPS: bool> {
+    lanes: &'a [u32],
+    delta: Delta,
+}
+
+impl<'a, const GAPS: bool> Uvarints<'a, GAPS> {
+    #[inline(always)]
+    pub(crate) fn of_lanes(lanes: &'a [u32]) -> List<'a, Self> {
+        List {
+            bytes: &[],
+            prefix: 0,
+            len: lanes.len(),
+            skimmer: Self { lanes, delta: Delta::default() },
+        }
+    }
+}
+
+impl<'a, const GAPS: bool> Skim<'a> for Uvarints<'a, GAPS> {
+    type Item = u64;
+
+    #[inline(always)]
+    fn skim(&mut self, input: &'a [u8]) -> Parsed<'a, u64> {
+        let (rest, stored) = match self.lanes.split_off_first() {
+            Some(&lane) => (input, lane.into()),
+            None => read::uvarint(input)?,
+        };
+        Ok((rest, if GAPS { self.delta.value(stored) } else { stored }))
+    }
+}
+
 /// Runs the checks in `item` over each item of a list, and gives a view of the list.
 #[inline(always)]
 pub fn list<'a, S, T>(
@@ -105,12 +168,12 @@ pub fn list<'a, S, T>(
     skimmer: S,
     mut item: impl FnMut(&'a [u8]) -> Parsed<'a, T>,
 ) -> Parsed<'a, List<'a, S>> {
-    let (input, len) = read::count(input, count)?;
-    let mut rest = input;
+    let (items, len) = read::count(input, count)?;
+    let mut rest = items;
     for index in 0..len {
         (rest, _) = item(rest).item(index)?;
     }
-    Ok((rest, List { input, len, skimmer }))
+    Ok((rest, List::new(input, items, rest, len, skimmer)))
 }
 
 /// A view of a list. It passes over the items, to find where they end.
@@ -131,6 +194,6 @@ pub fn open<'a, S>(
     count: impl FnOnce(&'a [u8]) -> Parsed<'a, u64>,
     skimmer: S,
 ) -> Parsed<'a, List<'a, S>> {
-    let (input, len) = read::count(input, count)?;
-    Ok((&input[input.len()..], List { input, len, skimmer }))
+    let (items, len) = read::count(input, count)?;
+    Ok((&input[input.len()..], List::new(input, items, &[], len, skimmer)))
 }

@@ -11,6 +11,7 @@ use serde::{Serialize, Serializer};
 use super::{Input, MAPPED};
 use crate::exit::{self, Exit};
 use crate::output::findings::{JsonFinding, Printer};
+use crate::output::progress::Progress;
 use crate::output::{ERROR, GOOD, WARNING, plural, printable};
 
 /// Verify an index, a segment or one file. It never writes
@@ -56,7 +57,8 @@ fn counts_as_object<S: Serializer>(
 impl Arguments {
     pub fn run(self) -> Result<Exit> {
         let target = self.input.target()?;
-        let Checked { report, counts } = target.check(Options { quick: self.quick, ..MAPPED });
+        let Checked { report, counts } =
+            Progress::during("checking", || target.check(Options { quick: self.quick, ..MAPPED }));
         self.conclude(&report, &self.named(counts), &Printer::new(&target.folder))
     }
 
@@ -84,7 +86,7 @@ impl Arguments {
         // The verdict stands even if nobody reads it to the end.
         printed.or_else(|error| if exit::is_closed_pipe(&error) { Ok(()) } else { Err(error) })?;
         for unreadable in &report.unreadable {
-            anstream::eprintln!("{ERROR}error{ERROR:#}: {}", printable(&unreadable.to_string()));
+            exit::complain(&unreadable.to_string());
         }
         Ok(if report.unreadable.is_empty() { report.status().into() } else { Exit::CouldNotRun })
     }

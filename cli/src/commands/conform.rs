@@ -9,6 +9,7 @@ use anyhow::{Context, Result, anyhow, bail};
 use segspec_conformance::port::{Direction, KnownFailures, Port, Trial, explore};
 use segspec_conformance::{Subject, Vector, VectorFile};
 use segspec_language::Spec;
+use segspec_runtime::Data;
 
 use crate::exit::Exit;
 use crate::output::trials::{Scoreboard, Verdict};
@@ -62,7 +63,12 @@ impl Arguments {
     pub fn run(self) -> Result<Exit> {
         let spec = Spec::load("minilucene-v1.yaml", segspec_minilucene::raw::SPEC)?;
         self.check_filters(&spec)?;
-        let trials: Vec<Trial> = self.load_vectors()?.into_iter().flat_map(Trial::of).collect();
+        let mut vectors = self.load_vectors()?;
+        // The first failure is then in the smallest subject that has one.
+        vectors.sort_by_cached_key(|it| {
+            spec.type_named(&it.subject).map(|ty| (matches!(it.data, Data::Files(_)), ty))
+        });
+        let trials: Vec<Trial> = vectors.into_iter().flat_map(Trial::of).collect();
         let known = self
             .known_failures
             .as_deref()

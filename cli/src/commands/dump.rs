@@ -1,10 +1,13 @@
 //! `segspec dump`.
 
+use std::io::IsTerminal;
+
 use anyhow::Result;
 
 use super::{Input, MAPPED, refuse};
 use crate::exit::Exit;
 use crate::output::json;
+use crate::output::progress::Progress;
 
 /// Print the value of an index, a segment or one file as JSON, once it is verified
 #[derive(clap::Args)]
@@ -20,7 +23,16 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self) -> Result<Exit> {
         let target = self.input.target()?;
-        match target.read(MAPPED, |view| json::print_document(view)) {
+        let progress = Progress::start("dumping", None);
+        let outcome = target.read(MAPPED, |view| {
+            // The two would write over each other.
+            if std::io::stdout().is_terminal() {
+                progress.finish();
+            }
+            json::print_document(view)
+        });
+        progress.finish();
+        match outcome {
             Ok(printed) => printed.map(|()| Exit::Sound),
             Err(error) => refuse(error, &target.folder),
         }

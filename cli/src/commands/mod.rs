@@ -1,15 +1,19 @@
 //! One module for each command.
 
+pub mod build;
 pub mod check;
+pub mod completions;
 pub mod conform;
 pub mod dump;
+pub mod encode;
+pub mod lookup;
 pub mod vectors;
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
-use segspec_minilucene::{Error, Options, Target};
+use segspec_minilucene::{Error, Options, Target, WriterOptions};
 
 use crate::exit::Exit;
 use crate::output::findings;
@@ -35,6 +39,9 @@ impl Input {
 
 /// Ends a command that needs sound data. A broken rule is shown, with its bytes from `folder`.
 fn refuse(error: Error, folder: &Path) -> anyhow::Result<Exit> {
+    if let Error::Interrupted = error {
+        return Ok(Exit::Interrupted);
+    }
     let Error::Invalid(finding) = error else { return Err(error.into()) };
     anstream::eprint!("{}", findings::Printer::new(folder).finding(&finding));
     Ok(Exit::from(&*finding))
@@ -50,4 +57,15 @@ fn write_files(folder: &Path, files: &segspec_runtime::Files) -> anyhow::Result<
             .and_then(|()| fs::write(&path, contents));
         written.with_context(|| format!("cannot write {}", path.display()))
     })
+}
+
+/// Options under which Ctrl-C takes back what a writer has begun, and releases its lock.
+fn interruptible() -> anyhow::Result<WriterOptions> {
+    let options = WriterOptions::default();
+    let interrupter = options.interrupter.clone();
+    ctrlc::set_handler(move || {
+        interrupter.interrupt();
+        std::process::exit(Exit::Interrupted as i32);
+    })?;
+    Ok(options)
 }

@@ -9,7 +9,7 @@ use segspec_runtime::Files;
 
 use super::write_files;
 use crate::exit::Exit;
-use crate::output::{plural, printable};
+use crate::output::{plural, printable, say};
 
 /// Write the golden vectors of a spec
 #[derive(clap::Args)]
@@ -29,11 +29,11 @@ impl Arguments {
         let spec = Spec::load_file(&self.spec)?;
         let vectors = derive(&spec, self.spec.parent().unwrap_or(Path::new("")))?;
         write_files(&self.out, &publish::files(&spec, &vectors, Files::new()))?;
-        anstream::println!(
+        say(&format!(
             "wrote {} to {}",
             plural(vectors.len() as u64, "vectors"),
             printable(&self.out.to_string_lossy())
-        );
+        ));
         Ok(Exit::Sound)
     }
 }

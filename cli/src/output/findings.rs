@@ -40,18 +40,11 @@ impl Printer {
 
     /// The rule, the place, the values at fault, the bytes around them, and the rule's reason.
     pub fn finding(&self, finding: &Finding) -> String {
-        let (word, style) = match finding.rule.level {
-            Level::Unsupported => ("unsupported", WARNING),
-            _ => ("error", ERROR),
-        };
-        let (rule, message) = (&finding.rule, printable(&finding.message));
-        let mut text =
-            format!("{style}{word}[{}]{style:#}{STRONG}: {message}{STRONG:#}\n", rule.id);
-        let _ = writeln!(text, "  {MARGIN}-->{MARGIN:#} {}", printable(&finding.place()));
+        let mut text = heading(finding, &finding.place());
         if let Some((start, bytes)) = self.bytes_around(finding).filter(|_| finding.has_offset) {
             text += &hex_rows(start, &bytes, finding.offset);
         }
-        text + &reason(rule)
+        text + &reason(&finding.rule)
     }
 
     pub fn note(&self, note: &Finding) -> String {
@@ -77,6 +70,22 @@ impl Printer {
         file.take(finding.offset / row * row + 2 * row - start).read_to_end(&mut bytes).ok()?;
         Some((start, bytes))
     }
+}
+
+/// A finding about the value in the JSON file `name`.
+pub fn in_value(finding: &Finding, name: &str) -> String {
+    heading(finding, format!("{name}, {}", finding.full_path()).trim_end_matches(", "))
+        + &reason(&finding.rule)
+}
+
+fn heading(Finding { rule, message, .. }: &Finding, place: &str) -> String {
+    let (word, style) =
+        if rule.level == Level::Unsupported { ("unsupported", WARNING) } else { ("error", ERROR) };
+    let (message, place) = (printable(message), printable(place));
+    format!(
+        "{style}{word}[{}]{style:#}{STRONG}: {message}{STRONG:#}\n  {MARGIN}-->{MARGIN:#} {place}\n",
+        rule.id
+    )
 }
 
 /// What `rule` demands, and why.

@@ -9,8 +9,15 @@ use serde_json::ser::{Formatter, Serializer};
 use super::is_unprintable;
 
 /// Standard output, buffered for streaming.
-pub fn stdout() -> impl Write {
+pub type Stdout = BufWriter<io::StdoutLock<'static>>;
+
+pub fn stdout() -> Stdout {
     BufWriter::with_capacity(1 << 16, io::stdout().lock())
+}
+
+/// Writes `value` on one line.
+pub fn write_line(out: &mut impl Write, value: &impl Serialize) -> Result<()> {
+    write(out, value, Layout::default())
 }
 
 pub fn print_line(value: &impl Serialize) -> Result<()> {

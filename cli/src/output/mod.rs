@@ -2,9 +2,11 @@
 
 pub mod findings;
 pub mod json;
+pub mod progress;
 pub mod trials;
 
 use std::borrow::Cow;
+use std::io::Write;
 
 use anstyle::{AnsiColor, Style};
 
@@ -13,6 +15,11 @@ pub const WARNING: Style = AnsiColor::Yellow.on_default().bold();
 pub const GOOD: Style = AnsiColor::Green.on_default().bold();
 pub const MARGIN: Style = AnsiColor::Blue.on_default().bold();
 pub const STRONG: Style = Style::new().bold();
+
+/// Prints a line, unless nobody is reading. The exit code still counts then.
+pub fn say(line: &str) {
+    let _ = writeln!(anstream::stdout(), "{line}");
+}
 
 /// Whether a terminal would act on `c`, or reorder the text around it.
 pub fn is_unprintable(c: char) -> bool {
@@ -24,9 +31,14 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     if !text.contains(is_unprintable) {
         return text.into();
     }
-    let shown =
-        |c: char| if is_unprintable(c) { c.escape_default().to_string() } else { c.to_string() };
-    text.chars().map(shown).collect()
+    let mut shown = String::with_capacity(text.len() + 16);
+    let mut done = 0;
+    for (at, found) in text.match_indices(is_unprintable) {
+        shown.push_str(&text[done..at]);
+        shown.extend(found.escape_default());
+        done = at + found.len();
+    }
+    (shown + &text[done..]).into()
 }
 
 /// `count` and the plural `noun`, which loses its `s` for one.

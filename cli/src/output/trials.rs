@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::fmt::Write as _;
-use std::io::Write as _;
 
 use anyhow::{Result, bail};
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
@@ -12,7 +11,7 @@ use segspec_language::Spec;
 use segspec_runtime::Data;
 
 use super::findings::{hex_rows, reason};
-use super::{ERROR, GOOD, MARGIN, STRONG, WARNING, plural, printable};
+use super::{ERROR, GOOD, MARGIN, STRONG, WARNING, plural, printable, say};
 use crate::exit::Exit;
 
 /// How many failures are explained in full. The others get a line each.
@@ -48,11 +47,6 @@ pub struct Scoreboard<'s> {
     explained: usize,
     /// The seed, and how many random inputs passed.
     fuzzing: Option<(u64, usize)>,
-}
-
-/// Prints, unless nobody is reading: the exit code still counts then.
-fn say(text: &str) {
-    let _ = writeln!(anstream::stdout(), "{text}");
 }
 
 impl<'s> Scoreboard<'s> {
@@ -108,12 +102,18 @@ impl<'s> Scoreboard<'s> {
             let params = subject.params_from_json(&vector.params).ok()?;
             subject.read(&params, &vector.data).report.findings.into_iter().next()
         });
-        let files = match &vector.data {
+        let mut files = match &vector.data {
             Data::Bytes(bytes) => vec![("", bytes)],
             Data::Files(files) => {
                 files.iter().map(|(name, contents)| (name.as_str(), contents)).collect()
             }
         };
+        let is_at_fault = |name: &str| {
+            finding.as_ref().map_or(what.contains(&format!(" of {name} ")), |it| it.file == name)
+        };
+        if files.iter().any(|(name, _)| is_at_fault(name)) {
+            files.retain(|(name, _)| is_at_fault(name));
+        }
         for (name, contents) in files {
             let marked =
                 finding.as_ref().filter(|it| it.file == name && it.has_offset).map(|it| it.offset);
@@ -125,7 +125,15 @@ impl<'s> Scoreboard<'s> {
                 if name.is_empty() { "the input".into() } else { printable(name) },
                 plural(contents.len() as u64, "bytes")
             );
-            text += &hex_rows(start as u64, shown, marked.unwrap_or(u64::MAX));
+            match str::from_utf8(contents)
+                .ok()
+                .filter(|it| it.starts_with('{') && it.len() > MOST_BYTES)
+            {
+                Some(json) => {
+                    _ = writeln!(text, "   {MARGIN}|{MARGIN:#} {:.1000}", printable(json))
+                }
+                None => text += &hex_rows(start as u64, shown, marked.unwrap_or(u64::MAX)),
+            }
         }
         if let Some(finding) = finding {
             let _ = write!(

@@ -1,8 +1,11 @@
 //! The command, as its users run it.
 
+mod build;
 mod check;
 mod conform;
 mod dump;
+mod encode;
+mod lookup;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -35,6 +38,19 @@ fn copy_of(name: &str) -> TempDir {
     copy
 }
 
+fn files_in(folder: impl AsRef<Path>) -> segspec_runtime::Files {
+    segspec_runtime::Directory::new(folder.as_ref()).read_all().unwrap()
+}
+
+fn all_samples() -> Vec<PathBuf> {
+    workspace()
+        .join("samples/minilucene")
+        .read_dir()
+        .unwrap()
+        .map(|it| it.unwrap().path())
+        .collect()
+}
+
 fn edit(path: &Path, change: impl FnOnce(&mut Vec<u8>)) {
     let mut contents = fs::read(path).unwrap();
     change(&mut contents);
@@ -64,5 +80,33 @@ impl Printed for Assert {
 
     fn err(&self) -> String {
         String::from_utf8(self.get_output().stderr.clone()).unwrap()
+    }
+}
+
+#[test]
+fn every_command_has_an_example_and_completions() {
+    let overview =
+        Command::new(env!("CARGO_BIN_EXE_segspec")).arg("--help").assert().success().out();
+    let lines = overview
+        .lines()
+        .skip_while(|line| *line != "Commands:")
+        .skip(1)
+        .take_while(|line| !line.is_empty());
+    let commands: Vec<&str> = lines
+        .filter_map(|line| line.split_whitespace().next())
+        .filter(|it| *it != "help")
+        .collect();
+    let script = segspec("completions", "bash").assert().success().out();
+    assert!(commands.len() >= 10, "{overview}");
+    for command in commands {
+        assert!(
+            segspec(command, "--help")
+                .assert()
+                .success()
+                .out()
+                .contains(&format!("  segspec {command} ")),
+            "{command}"
+        );
+        assert!(script.contains(command));
     }
 }

@@ -8,7 +8,7 @@ use super::table;
 use crate::markdown::code;
 
 /// The most spans that one example shows.
-const MOST_ROWS: usize = 40;
+const MOST_ROWS: usize = 64;
 /// The most bytes that one row shows.
 const MOST_BYTES: usize = 16;
 

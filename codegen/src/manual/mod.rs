@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use example::WorkedExample;
 use segspec_language::interpret::Value;
 use segspec_language::model::{Field, Medium, RuleId, Spec, TypeDef, TypeId};
-use segspec_runtime::{Data, Rule};
+use segspec_runtime::{Data, Level, Rule};
 
 use crate::markdown::{code, inline};
 
@@ -83,11 +83,18 @@ fn type_blocks(spec: &Spec, def: &TypeDef) -> Vec<String> {
         (_, _, true) => table(&["Key", "Value", "Meaning"], def.fields.iter().map(field)),
         _ => table(&["Field", "Stored as", "Meaning"], def.fields.iter().map(field)),
     };
-    let demands =
-        demands(spec, def).into_iter().map(|(rule, demand)| vec![code(&spec[rule].id), demand]);
+    let demands = demands(spec, def).into_iter().map(|(rule, demand)| match spec[rule].level {
+        Level::Required => vec![code(&spec[rule].id), demand],
+        level => vec![format!("{} ({})", code(&spec[rule].id), level.name()), demand],
+    });
     vec![
         format!("### {}", def.name),
         paragraphs(&def.doc),
+        if def.stands_alone() {
+            format!("Its vectors have the subject `{}`.", def.subject())
+        } else {
+            String::new()
+        },
         table(&["Parameter", "Type", "Meaning"], params),
         phrases::framing(def),
         layout,

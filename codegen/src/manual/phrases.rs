@@ -1,8 +1,8 @@
 //! Shapes and checks, in words.
 
 use segspec_language::model::{
-    Check, CheckKind, Delta, Expr, Field, JsonScalar, List, ListKind, Medium, Shape, Spec, Ty,
-    TypeDef, Use,
+    Check, CheckKind, Delta, Expr, Field, JsonScalar, List, ListKind, Medium, Param, Shape, Spec,
+    Ty, TypeDef, Use,
 };
 use segspec_runtime::json::Escape;
 
@@ -52,10 +52,15 @@ pub fn framing(def: &TypeDef) -> String {
 
 fn used(spec: &Spec, used: &Use) -> String {
     let def = &spec[used.ty];
-    let args = def.params.iter().zip(&used.args).filter(|(param, arg)| param.name != arg.text);
-    let args: Vec<String> =
-        args.map(|(param, arg)| code(&format!("{} = {}", param.name, arg.text))).collect();
-    if args.is_empty() { link(def) } else { format!("{} with {}", link(def), args.join(", ")) }
+    let argument = |(param, arg): (&Param, &Expr)| {
+        code(&if param.name == arg.text {
+            arg.text.clone()
+        } else {
+            format!("{} = {}", param.name, arg.text)
+        })
+    };
+    let args: Vec<String> = def.params.iter().zip(&used.args).map(argument).collect();
+    if args.is_empty() { link(def) } else { format!("{} given {}", link(def), args.join(", ")) }
 }
 
 pub fn shape(spec: &Spec, of: &Shape) -> String {

@@ -2,7 +2,9 @@
 
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
-use segspec_language::model::{Delta, Int, List, ListKind, Shape, Slice, Ty, TypeDef, Use, Var};
+use segspec_language::model::{
+    Check, CheckKind, Delta, Int, List, ListKind, Shape, Slice, Ty, TypeDef, Use, Var,
+};
 
 use super::checks::{ItemChecks, Places, field_context};
 use super::function::{Env, Function, Mode, Place, Repr, field_value, used_bindings};
@@ -148,15 +150,16 @@ impl<'s> Function<'_, 's> {
                     let check = quote!(check(extent, #at));
                     let tiling = list
                         .map(|list| self.check_tiling(list.checks, |it| it.after == index, &check));
-                    self.read_slice(
-                        slice,
-                        &env,
-                        (&name, &at),
-                        &context,
-                        &tiling.unwrap_or_default(),
-                    )
+                    self.read_slice(slice, &env, (&name, &at), &context, tiling.as_deref())
                 }
-                shape => self.read(shape, &env).bind(&name, &context),
+                shape => match list.and_then(|list| self.repeating_key(list.list, index, shape)) {
+                    Some((repeating, length)) => {
+                        env.repeating = Some((Var::Field(index), repeating.clone()));
+                        list_env.repeating = Some((Var::ItemField(index), repeating.clone()));
+                        Reading::from(quote!(#repeating.text(input, #length))).bind(&name, &context)
+                    }
+                    None => self.read(shape, &env).bind(&name, &context),
+                },
             };
             if let Some(Enclosing { delta, .. }) =
                 list.filter(|it| it.list.delta == Some(Delta::Field(index)))
@@ -188,6 +191,24 @@ impl<'s> Function<'_, 's> {
         remembering(&start, body)
     }
 
+    /// If the field at `index` is text that leads a compound key of `list`: a local that reads it,
+    /// and the parser of its length.
+    fn repeating_key(
+        &mut self,
+        list: &List,
+        index: usize,
+        shape: &Shape,
+    ) -> Option<(Ident, TokenStream)> {
+        let leads = |check: &Check| matches!(&check.kind, CheckKind::Order { keys, .. } if keys.len() > 1 && keys[0].root() == Some(Var::ItemField(index)));
+        let (Shape::Text(length), true) = (self.spec.plain(shape), list.checks.iter().any(leads))
+        else {
+            return None;
+        };
+        let repeating = self.local("leading_key");
+        self.before_list.extend(quote!(let mut #repeating = read::Repeating::default();));
+        Some((repeating, int_parser(*length)))
+    }
+
     fn finish_record(&mut self, def: &TypeDef, values: &[TokenStream]) -> TokenStream {
         if def.is_alias {
             return quote!(Ok((input, #(#values)*)));
@@ -215,6 +236,17 @@ impl<'s> Function<'_, 's> {
             parsed = quote!(read::owned(#parsed));
         }
         Reading { setup, parsed, finally }
+    }
+
+    /// Like [`Function::read_owned`], for a value that fills `input`. It may be read through `lanes`.
+    pub fn read_whole(&mut self, shape: &'s Shape, env: &Env<'s>, lanes: &TokenStream) -> Reading {
+        match shape {
+            Shape::Named(used) if self.mode == Mode::Scan && self.generator.is_tuned(shape) => {
+                let (name, args) = (types::name(&self.spec[used.ty]), self.pass(used, env));
+                quote!(#name::scan_whole(input, #lanes #(, #args)*, observer)).into()
+            }
+            _ => self.read_owned(shape, env),
+        }
     }
 
     fn read(&mut self, shape: &'s Shape, env: &Env<'s>) -> Reading {
@@ -256,6 +288,7 @@ impl<'s> Function<'_, 's> {
 
     fn read_list(&mut self, list: &'s List, env: &Env<'s>) -> Reading {
         let ListKind::Counted(count) = list.kind else { unreachable!("JSON is read elsewhere") };
+        let env = &Env { repeating: None, ..env.clone() };
         let (check_setup, checks) = self.item_checks(&list.checks, env);
         let delta = list.delta.map(|_| self.local("delta"));
         let delta_setup =
@@ -263,7 +296,8 @@ impl<'s> Function<'_, 's> {
         let (bindings, inner) =
             list.item.used().map(|used| self.bind_arguments(used, env)).unwrap_or_default();
         let enclosing = Enclosing { list, env, checks: &checks, delta: &delta };
-        let is_bare = checks.is_empty() && delta.is_none();
+        let (is_bare, before_outer_list) =
+            (checks.is_empty() && delta.is_none(), std::mem::take(&mut self.before_list));
         let item = match self.spec.interleaved(list) {
             Some(used) if !is_bare => {
                 let body = self.read_record(&self.spec[used.ty], inner, Some(&enclosing));
@@ -281,6 +315,7 @@ impl<'s> Function<'_, 's> {
             }
         };
         let (count, bindings) = (int_parser(count), used_bindings(&bindings, &item));
+        let item_setup = std::mem::replace(&mut self.before_list, before_outer_list);
         let parsed = if self.mode == Mode::Parse {
             quote!(read::list(input, #count, #item))
         } else {
@@ -288,7 +323,7 @@ impl<'s> Function<'_, 's> {
             quote!(view::list(input, #count, #skimmer, #item))
         };
         Reading {
-            setup: quote!(#bindings #delta_setup #check_setup),
+            setup: quote!(#bindings #delta_setup #check_setup #item_setup),
             parsed,
             finally: self.check_tiling(&checks, |_| true, &quote!(finish())),
         }
@@ -332,7 +367,7 @@ impl<'s> Function<'_, 's> {
         env: &Env<'s>,
         (name, at): (&Ident, &Ident),
         context: &Option<TokenStream>,
-        tiling: &[TokenStream],
+        tiling: Option<&[TokenStream]>,
     ) -> TokenStream {
         let (pool, offset, length) =
             (self.pool(&slice.pool), int_parser(slice.offset), int_parser(slice.length));
@@ -342,9 +377,18 @@ impl<'s> Function<'_, 's> {
             {
                 self.skim_list(list, &quote!(open)).into()
             }
+            // The slices of one list share a window onto their file.
+            _ if self.mode == Mode::Scan
+                && tiling.is_some()
+                && self.generator.is_tuned(&slice.contents) =>
+            {
+                let lanes = self.local("window");
+                self.before_list.extend(quote!(let #lanes = &mut rt::Lanes::over(#pool.bytes);));
+                self.read_whole(&slice.contents, env, &quote!(#lanes))
+            }
             _ => self.read_owned(&slice.contents, env),
         };
-        let contents = contents.parser();
+        let (contents, tiling) = (contents.parser(), tiling.unwrap_or_default());
         quote! {
             let (input, extent) = rt::Extent::parse(input, #offset, #length) #context?;
             #(#tiling #context?;)*

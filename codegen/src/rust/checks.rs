@@ -52,7 +52,7 @@ impl<'s> Function<'_, 's> {
     /// The statements that set up the `checks` of a list.
     pub fn item_checks(
         &mut self,
-        checks: &'s [Check],
+        checks: impl IntoIterator<Item = &'s Check>,
         env: &Env<'s>,
     ) -> (TokenStream, ItemChecks<'s>) {
         let (mut setup, mut states) = (TokenStream::new(), Vec::new());
@@ -142,12 +142,7 @@ impl<'s> Function<'_, 's> {
             (places.at(check), places.context(check), self.stops_only_if(check));
         match &check.kind {
             CheckKind::Order { keys, .. } | CheckKind::Unique(keys) => {
-                let parts: Vec<_> = keys
-                    .iter()
-                    .filter_map(|it| Some(self.place(it, env)?.lasting(&it.ty)))
-                    .collect();
-                let key =
-                    if let [only] = &parts[..] { only.clone() } else { quote!((#(#parts),*)) };
+                let key = self.key(keys, env);
                 self.when_present(
                     &[],
                     env,
@@ -156,10 +151,17 @@ impl<'s> Function<'_, 's> {
                 )
             }
             CheckKind::Refers { key, .. } => {
-                let value = self.value(key, env);
+                let (value, root) = (self.value(key, env), key.root());
                 let key =
                     if matches!(key.ty, Ty::Uint | Ty::Bool) { quote!(&#value) } else { value };
-                let filter = condition.map(|condition| quote!(.filter(|_| #condition)));
+                let is_new = env
+                    .repeating
+                    .as_ref()
+                    .filter(|(var, _)| root == Some(*var))
+                    .map(|(_, it)| quote!(#it.is_new));
+                let conditions: Vec<_> = condition.into_iter().chain(is_new).collect();
+                let filter =
+                    (!conditions.is_empty()).then(|| quote!(.filter(|_| #(#conditions)&&*)));
                 quote!(if let Some(#state) = #state.as_mut() #filter { #state.check(#key, #at) #context?; })
             }
             _ => self.when_present(&check.exprs(), env, condition, |function, env| {
@@ -167,6 +169,13 @@ impl<'s> Function<'_, 's> {
                 quote!(#outcome #context?;)
             }),
         }
+    }
+
+    /// An item's key, in a form that outlives the item.
+    pub fn key(&self, parts: &[Expr], env: &Env<'s>) -> TokenStream {
+        let parts: Vec<_> =
+            parts.iter().filter_map(|it| Some(self.place(it, env)?.lasting(&it.ty))).collect();
+        if let [only] = &parts[..] { only.clone() } else { quote!((#(#parts),*)) }
     }
 
     /// The `Result` of a check that needs no state, once all that it reads is unwrapped.

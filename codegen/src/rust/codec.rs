@@ -36,11 +36,16 @@ impl Generator<'_> {
             } else {
                 quote!(|input| Self::parse(input #(, #all)*))
             };
+            let scan = if self.varint_list(def).is_some() {
+                quote!(scan_whole(input, &mut rt::Lanes::over(input) #(, #all)*, &mut rt::Unobserved))
+            } else {
+                quote!(scan(input #(, #all)*, &mut rt::Unobserved))
+            };
             (
                 quote!(&'a [u8]),
                 quote!(Vec<u8>),
                 quote!(read_bytes(input, #parse)),
-                quote!(read_bytes(input, |input| Self::scan(input #(, #all)*, &mut rt::Unobserved))),
+                quote!(read_bytes(input, |input| Self::#scan)),
                 quote!(write_bytes(|out| Self::write(#value, out #(, #written)*))),
             )
         };

@@ -2,7 +2,8 @@
 
 use proc_macro2::TokenStream;
 use quote::quote;
-use segspec_language::model::{Check, Field, File, Folders, Shape, Ty, TypeDef, Use, Var};
+use segspec_language::model::{Check, Expr, Field, File, Folders, Shape, Ty, TypeDef, Use, Var};
+use segspec_runtime::Level;
 
 use super::exprs::{attempted, has_question_mark, some};
 use super::function::{Env, Function, Mode, Place, Repr, field_value};
@@ -29,9 +30,13 @@ impl<'s> Function<'_, 's> {
     fn folder_reader(mut self, def: &'s TypeDef) -> TokenStream {
         let mut env = self.take_arguments(def);
         self.add_argument("report", quote!(&mut rt::Report));
-        let (mut body, mut values) = (TokenStream::new(), Vec::new());
+        let (mut body, mut values, mut asides) = (TokenStream::new(), Vec::new(), Vec::new());
         for (index, field) in def.fields.iter().enumerate() {
-            let (name, value) = (self.local(&field.name), self.read_member(field, &env));
+            let (name, mut value) = (self.local(&field.name), self.read_member(field, &env));
+            if !asides.is_empty() {
+                let asides = std::mem::take(&mut asides);
+                value = quote!(report.beside(folder, &[#(#asides),*], |report| #value));
+            }
             body.extend(quote!(let #name = #value;));
             let optional = self.mode == Mode::Parse || !matches!(field.shape, Shape::Named(_));
             let place = Place {
@@ -41,8 +46,25 @@ impl<'s> Function<'_, 's> {
                 shape: Some(&field.shape),
             };
             env.vars.insert(Var::Field(index), place);
-            for check in def.checks.iter().filter(|check| check.after == index) {
-                body.extend(self.check_between_files(check, Some(def), &env));
+            let due: Vec<&Check> = def.checks.iter().filter(|check| check.after == index).collect();
+            // The checksums that come last can be taken while the next field is read.
+            let checksums = due
+                .iter()
+                .rev()
+                .take_while(|check| {
+                    index + 1 < def.fields.len() && self.checksummed_file(check).is_some()
+                })
+                .count();
+            for (number, check) in due.iter().enumerate() {
+                let (file, statements) = (
+                    self.checksummed_file(check),
+                    self.check_between_files(check, Some(def), &env),
+                );
+                if number < due.len() - checksums {
+                    body.extend(statements);
+                } else {
+                    asides.push(quote!((#file, &|report| { #statements })));
+                }
             }
             let is_needed = self.mode == Mode::Parse && !field.ty.is_optional();
             let value = if is_needed { quote!(#name?) } else { quote!(#name) };
@@ -78,6 +100,17 @@ impl<'s> Function<'_, 's> {
         }
     }
 
+    /// The file that `check` takes a checksum of, unless its outcome decides what is read next.
+    fn checksummed_file(&self, check: &'s Check) -> Option<&'s str> {
+        let is_checksum =
+            check.exprs().into_iter().flat_map(Expr::descendants).any(Expr::is_derived_text);
+        check
+            .files()
+            .next()?
+            .constant()
+            .filter(|_| is_checksum && self.spec[check.rule].level != Level::Unsupported)
+    }
+
     fn read_member(&mut self, field: &'s Field, env: &Env<'s>) -> TokenStream {
         let name = &field.name;
         let (method, body) = match &field.shape {
@@ -107,7 +140,8 @@ impl<'s> Function<'_, 's> {
             let local = self.pool(pool);
             code.extend(quote!(let #local = report.pool(folder, #pool)?;));
         }
-        let parser = self.read_owned(&file.contents, env).parser();
+        let parser =
+            self.read_whole(&file.contents, env, &quote!(&mut rt::Lanes::over(input))).parser();
         let read = quote!(report.file(folder, #name, #parser));
         if file.has_notes && self.mode == Mode::Scan {
             return quote! {

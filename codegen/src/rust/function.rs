@@ -4,15 +4,15 @@ use std::collections::{BTreeSet, HashMap};
 
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote};
-use segspec_language::model::{ExprKind, Param, Shape, Spec, Ty, TypeDef, Use, Var};
+use segspec_language::model::{Expr, ExprKind, Param, Shape, Spec, Ty, TypeDef, Use, Var};
 use segspec_language::names;
 
 use super::Generator;
 use super::printing::mentions;
 
 /// The locals that generated functions use for themselves.
-const RESERVED: [&str; 14] = [
-    "at", "entry", "extent", "folder", "index", "input", "item", "json", "key", "object",
+const RESERVED: [&str; 15] = [
+    "at", "entry", "extent", "folder", "index", "input", "item", "json", "key", "lanes", "object",
     "observer", "out", "report", "text",
 ];
 
@@ -63,6 +63,8 @@ pub struct Env<'s> {
     pub vars: HashMap<Var, Place<'s>>,
     /// Optional values that an `if let` around the expression has unwrapped.
     pub unwrapped: Vec<(ExprKind, Place<'s>)>,
+    /// The field that leads the key of the list around it, and the local that says if it is new.
+    pub repeating: Option<(Var, Ident)>,
 }
 
 pub struct Function<'g, 's> {
@@ -73,6 +75,8 @@ pub struct Function<'g, 's> {
     pools: HashMap<String, Ident>,
     /// The arguments after the first, with their types.
     arguments: Vec<(Ident, TokenStream)>,
+    /// What the item being written needs to have before its list.
+    pub before_list: TokenStream,
 }
 
 impl<'g, 's> Function<'g, 's> {
@@ -85,6 +89,7 @@ impl<'g, 's> Function<'g, 's> {
             taken,
             pools: HashMap::new(),
             arguments: Vec::new(),
+            before_list: TokenStream::new(),
         }
     }
 
@@ -158,11 +163,26 @@ impl<'g, 's> Function<'g, 's> {
         let def = &self.spec[used.ty];
         let pools: Vec<_> =
             def.pools.iter().map(|pool| self.pool(pool).into_token_stream()).collect();
-        let args = self.params(def).map(|(index, _)| match used.args.get(index) {
-            Some(arg) => self.optional_value(arg, env),
-            None => quote!(None),
+        let args = self.params(def).map(|(index, _)| {
+            used.args.get(index).map_or(quote!(None), |arg| self.argument(arg, env))
         });
         pools.into_iter().chain(args).collect()
+    }
+
+    /// The value of `arg`. A look-up by a key that repeats is done once for each run of it.
+    fn argument(&mut self, arg: &Expr, env: &Env<'s>) -> TokenStream {
+        let value = self.optional_value(arg, env);
+        let follows_from = |(key, _): &&(Var, Ident)| {
+            arg.vars().all(|var| var == *key || matches!(var, Var::Param(_)))
+        };
+        match env.repeating.as_ref().filter(follows_from) {
+            Some((_, repeating)) if arg.may_fail() && matches!(arg.ty, Ty::Uint | Ty::Bool) => {
+                let memo = self.local(arg.field_names().last().unwrap_or(&"memo"));
+                self.before_list.extend(quote!(let mut #memo = read::Memo::default();));
+                quote!(#memo.get(#repeating.is_new, || #value))
+            }
+            _ => value,
+        }
     }
 
     /// Evaluates the arguments of `used` into locals, and gives the scope inside that type.

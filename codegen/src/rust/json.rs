@@ -107,9 +107,9 @@ impl<'s> Generator<'s> {
             }),
             (true, Mode::Scan) => quote!(match Self::quickly(text, #(#args),*) {
                 Some(strings) => strings,
-                None => { #plain; json::Strings::trusted(text)? }
+                None => { #plain; json::Strings::trusted(text) }
             }),
-            (true, _) => quote!(json::Strings::trusted(text)?),
+            (true, _) => quote!(json::Strings::trusted(text)),
         };
         let local = function.local("value");
         function.reader(

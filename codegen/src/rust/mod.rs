@@ -8,6 +8,7 @@ mod exprs;
 mod files;
 mod function;
 mod json;
+mod lanes;
 mod printing;
 mod skimmers;
 mod types;
@@ -57,10 +58,11 @@ impl<'s> Generator<'s> {
             Medium::Files => self.folder_readers(def),
         };
         let (declarations, writer) = (self.declarations(def), self.writer(def));
+        let tuned = self.tuned_reader(def);
         let (to_json, skimmers, codec) = (self.to_json(def), self.skimmers(def), self.codec(def));
         quote! {
             #declarations
-            impl #name { #functions #writer }
+            impl #name { #functions #tuned #writer }
             #to_json
             #codec
             #skimmers

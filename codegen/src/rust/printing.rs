@@ -73,7 +73,7 @@ pub fn module(items: &TokenStream, source: &str) -> String {
 }
 
 fn imports(items: &TokenStream, text: &str) -> String {
-    let modules = ["check", "functions", "json", "read", "serde", "view", "wire", "write"];
+    let modules = ["check", "functions", "json", "lanes", "read", "serde", "view", "wire", "write"];
     // `wire` is also named inside the strings of serde's attributes.
     let is_used = |name: &&str| {
         mentions_module(items, name) || *name == "wire" && text.contains("with = \"wire::")

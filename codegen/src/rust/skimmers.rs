@@ -8,12 +8,16 @@ use quote::{format_ident, quote};
 use segspec_language::model::{Delta, Field, List, ListKind, Shape, Spec, TypeDef};
 
 use super::function::{Env, Function, Mode, field_value};
+use super::lanes::uvarints;
 use super::{Generator, types};
 
-fn counted_list(field: &Field) -> Option<&List> {
-    field.shape.layers().find_map(|shape| match shape {
-        Shape::List(list) if matches!(list.kind, ListKind::Counted(_)) => Some(&**list),
-        _ => None,
+/// The list in `field`, if it needs a skimmer of its own.
+fn counted_list<'f>(spec: &Spec, field: &'f Field) -> Option<&'f List> {
+    field.shape.layers().filter(|shape| uvarints(spec, shape).is_none()).find_map(|shape| {
+        match shape {
+            Shape::List(list) if matches!(list.kind, ListKind::Counted(_)) => Some(&**list),
+            _ => None,
+        }
     })
 }
 
@@ -21,7 +25,8 @@ pub fn names(spec: &Spec) -> HashMap<*const List, Ident> {
     let mut taken: BTreeSet<String> = spec.types.iter().map(|def| def.name.clone()).collect();
     let mut names = HashMap::new();
     for def in &spec.types {
-        for (field, list) in def.fields.iter().filter_map(|it| Some(it).zip(counted_list(it))) {
+        for (field, list) in def.fields.iter().filter_map(|it| Some(it).zip(counted_list(spec, it)))
+        {
             let part = if def.is_alias { String::new() } else { field.name.to_upper_camel_case() };
             let mut name = format!("{}{part}Skimmer", def.name);
             while !taken.insert(name.clone()) {
@@ -39,13 +44,17 @@ impl<'s> Generator<'s> {
     }
 
     pub fn skimmer_type(&self, list: &List) -> TokenStream {
-        let name = &self.skimmers[&std::ptr::from_ref(list)];
+        let Some(name) = self.skimmers.get(&std::ptr::from_ref(list)) else {
+            let gaps = list.delta.is_some();
+            return quote!(view::Uvarints<'a, #gaps>);
+        };
         if self.item_pools(list).is_empty() { quote!(#name) } else { quote!(#name<'a>) }
     }
 
     /// The skimmers for the lists of `def`.
     pub fn skimmers(&self, def: &'s TypeDef) -> TokenStream {
-        let lists = def.fields.iter().filter_map(|field| Some(field).zip(counted_list(field)));
+        let lists =
+            def.fields.iter().filter_map(|field| Some(field).zip(counted_list(self.spec, field)));
         let skimmers = lists.map(|(field, list)| {
             let mut function = self.function(Mode::Skim);
             let (pools, locals): (Vec<_>, Vec<_>) = function.pool_members(list).into_iter().unzip();
@@ -89,7 +98,10 @@ impl<'s> Function<'_, 's> {
 
     /// A skimmer at the start of `list`.
     pub fn skimmer(&mut self, list: &List) -> TokenStream {
-        let name = self.generator.skimmers[&std::ptr::from_ref(list)].clone();
+        let Some(name) = self.generator.skimmers.get(&std::ptr::from_ref(list)) else {
+            let gaps = list.delta.is_some();
+            return quote!(view::Uvarints::<#gaps>::default());
+        };
         let pools = self
             .pool_members(list)
             .into_iter()

@@ -64,6 +64,14 @@ pub fn integer(int: Int, role: Role) -> Vec<Change<'static>> {
             .once(),
         ],
     };
+    if (int, role) == (Int::Uvarint, Role::Value) {
+        changes.push(Change::new(
+            "bits-63-and-64",
+            "has 3 as its tenth byte",
+            Destroys(&VARINT_OVERFLOW),
+            |it| padded(it, 10, 3),
+        ));
+    }
     if matches!(role, Role::Count | Role::Length) {
         changes.extend([
             renumber(int, "one-too-many", "is one too high", Destroys(&TRUNCATED), |it| {

@@ -2,6 +2,7 @@
 
 use segspec_language::model::Ty;
 use segspec_runtime::json::{Escape, Text};
+use segspec_runtime::rule::UTF8;
 use segspec_runtime::{Path, Step};
 use serde_json::value::RawValue;
 
@@ -86,6 +87,14 @@ pub fn strings<'r>(text: &Text<'r>) -> Vec<Change<'r>> {
             r"\udc00",
         );
     }
+    if text.escape == Escape::Ascii {
+        let rewrite = replacing(written("\u{fffd}"), b"\xff");
+        changes.push(
+            Change::new("invalid-byte", "has a byte that UTF-8 never uses", Breaks(&UTF8), rewrite)
+                .needing("\u{fffd}")
+                .once(),
+        );
+    }
     changes
 }
 
@@ -121,11 +130,10 @@ pub fn whole<'r>(text: &Text<'r>) -> Vec<Change<'r>> {
         reversed_keys("keys-reversed", "has its keys in reverse order", text),
         instead("empty", "is empty", ""),
         instead("null", "is null", "null"),
-        instead("string", "is a string", "\"\""),
+        instead("empty-array", "is an empty array", "[]"),
         around("in-array", "is inside an array", malformed, "[", "]"),
         around("byte-order-mark", "starts with a byte order mark", malformed, "\u{feff}", ""),
         around("second-value", "is followed by another value", malformed, "", "{}"),
-        around("comment", "is followed by a comment", malformed, "", "//"),
         Change::new(
             "trailing-comma",
             "has a comma before a closing brace",
@@ -136,16 +144,23 @@ pub fn whole<'r>(text: &Text<'r>) -> Vec<Change<'r>> {
             Some(String::from_utf8_lossy(it).replace('"', "'").into_bytes())
         }),
     ];
-    // Where any spelling goes, parsers differ on duplicates, and no writer makes one.
-    if text.canonical.is_some() {
-        changes.push(with_entries(
+    changes.push(match text.canonical {
+        Some(_) => {
+            with_entries("duplicate-key", "has a key twice", spelling, Path::default(), |entries| {
+                entries.extend(entries.last().cloned())
+            })
+        }
+        None => with_entries(
             "duplicate-key",
-            "has a key twice",
+            "has a key twice, and the last counts",
             spelling,
             Path::default(),
-            |entries| entries.extend(entries.last().cloned()),
-        ));
-    }
+            |entries| {
+                entries
+                    .splice(..0, entries.last().map(|(key, _)| (key.clone(), "null".to_owned())));
+            },
+        ),
+    });
     changes
 }
 
@@ -156,7 +171,13 @@ pub fn reversed_keys<'r>(way: &str, comment: &str, text: &Text<'r>) -> Change<'r
 /// Values of other types, in the place of the one of type `ty` at `path`.
 pub fn wrong_types<'r>(text: &Text<'r>, path: &Path, ty: &Ty) -> Vec<Change<'r>> {
     let mut others = match ty.present() {
-        Ty::Uint => vec![("string", "\"1\""), ("negative", "-1"), ("fraction", "1.5")],
+        Ty::Uint => vec![
+            ("string", "\"1\""),
+            ("negative", "-1"),
+            ("float", "1.0"),
+            ("true", "true"),
+            ("2-to-the-64", "18446744073709551616"),
+        ],
         Ty::Number => vec![("string", "\"1\""), ("nan", "NaN"), ("too-large", "1e999")],
         Ty::Bool => vec![("number", "1")],
         Ty::List(_) => vec![("object", "{}")],
@@ -192,18 +213,30 @@ pub fn omitted<'r>(text: &Text<'r>, path: &Path, may_be_omitted: bool) -> Option
     }))
 }
 
-/// Adds a key to the object at `path`.
-pub fn unknown_key<'r>(text: &Text<'r>, path: &Path, is_ignored: bool) -> Change<'r> {
-    let intent = if is_ignored { other_spelling(text) } else { Destroys(text.well_formed) };
-    with_entries(
+/// Add a key to the object at `path`.
+pub fn unknown_keys<'r>(text: &Text<'r>, path: &Path, are_ignored: bool) -> Vec<Change<'r>> {
+    let adding = |way, comment, intent, value: &'static str| {
+        with_entries(way, comment, intent, path.clone(), move |entries| {
+            entries.push(("\"unknown\"".to_owned(), value.to_owned()))
+        })
+    };
+    let malformed = Destroys(text.well_formed);
+    let plain = adding(
         "unknown-key",
         "has a key that is none of its fields",
-        intent,
-        path.clone(),
-        |entries| {
-            entries.push(("\"unknown\"".to_owned(), "0".to_owned()));
-        },
-    )
+        if are_ignored { other_spelling(text) } else { malformed },
+        "0",
+    );
+    let nan = are_ignored.then(|| {
+        adding(
+            "nan-in-unknown-key",
+            "has NaN, which is no JSON, where it is ignored",
+            malformed,
+            "NaN",
+        )
+        .once()
+    });
+    [plain].into_iter().chain(nan).collect()
 }
 
 /// The keys and values of an object, as they are spelled.

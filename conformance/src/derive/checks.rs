@@ -1,7 +1,7 @@
 //! Vectors on both sides of each check.
 
 use segspec_language::interpret::Value;
-use segspec_language::model::{Check, CheckKind, Expr, ExprKind, Medium, Shape, Ty, Var};
+use segspec_language::model::{Check, CheckKind, Delta, Expr, ExprKind, Medium, Shape, Ty, Var};
 
 use super::places::{Among, Place, What};
 use super::valid::{SOUND, filled};
@@ -70,6 +70,20 @@ impl<'s> Deriver<'s, '_> {
             })?;
             let mut draft = Draft::new(self.subject, case);
             let address = place.reach(&mut draft, among)?;
+            // With a first gap of 1, the next item's gap differs from its value.
+            if let (Some((list, Slot::Item(1))), What::Shape(Shape::List(shape))) =
+                (address.split(), place.what)
+            {
+                let first = list.join(Slot::Item(0));
+                let gap = shape.delta.map(|delta| {
+                    if let Delta::Field(index) = delta {
+                        first.join(Slot::Field(index))
+                    } else {
+                        first
+                    }
+                });
+                gap.map_or(Some(()), |gap| draft.pin(&gap, Value::Uint(1)))?;
+            }
             let mut draft = draft.solved()?;
             let spot = draft.spot(check.id, &address)?;
             // A check on something optional has nothing to say until that is there.
@@ -134,10 +148,7 @@ impl<'s> Deriver<'s, '_> {
         if is_thorough && place.is_repeated() && !self.has_folder_above {
             let placements =
                 [(Among::LastOfTwo, "in-last-of-two"), (Among::FirstOfTwo, "in-first-of-two")];
-            for (among, way) in placements
-                .into_iter()
-                .take(if place.is_in_focus && place.json.is_none() { 2 } else { 1 })
-            {
+            for (among, way) in placements.into_iter().take(if place.is_in_focus { 2 } else { 1 }) {
                 self.starting_points(place, check, among).into_iter().find_map(|(draft, spot)| {
                     draft.ways(&spot, false).iter().find_map(|fix| {
                         let broken = draft.clone().breaking(&spot).with(fix)?.solved()?;

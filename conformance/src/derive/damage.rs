@@ -2,7 +2,7 @@
 
 use segspec_language::interpret::{Piece, Role, Site, Value};
 use segspec_language::model::{Int, JsonScalar, ListKind, Medium, Shape, Ty};
-use segspec_runtime::json::Text;
+use segspec_runtime::json::{Escape, Text};
 use segspec_runtime::{Data, Path, rule};
 
 use super::places::{Among, Place, What};
@@ -159,9 +159,13 @@ impl<'s> Deriver<'s, '_> {
                     &[(site.clone(), change)],
                 );
             }
-            if let (Piece::File(file) | Piece::Pool(file), Some(Data::Files(mut files))) =
-                (&site.piece, self.subject.write(&case))
-            {
+            if let Piece::File(file) | Piece::Pool(file) = &site.piece {
+                // Where the file would be empty, taking its absence for that goes unnoticed.
+                let smallest = place
+                    .draft(self.subject, Among::Only)
+                    .and_then(|it| it.0.solved())
+                    .map_or(case.clone(), |it| it.case);
+                let Some(Data::Files(mut files)) = self.subject.write(&smallest) else { continue };
                 files.remove(file);
                 let label = Label::new(
                     place,
@@ -170,7 +174,7 @@ impl<'s> Deriver<'s, '_> {
                 );
                 self.add_data(
                     label,
-                    &case,
+                    &smallest,
                     Fault::Bytes(Intent::Destroys(&rule::MISSING_FILE)),
                     Data::Files(files),
                 );
@@ -186,7 +190,7 @@ impl<'s> Deriver<'s, '_> {
         let strings = || {
             json::strings(text)
                 .into_iter()
-                .chain(bytes::text().into_iter().filter(|_| text.canonical.is_some()))
+                .chain(bytes::text().into_iter().filter(|_| text.escape == Escape::Minimal))
                 .collect::<Vec<_>>()
         };
         let (part, changes, supply): (_, _, Supply<'s>) = match place.what {
@@ -201,7 +205,7 @@ impl<'s> Deriver<'s, '_> {
                     self.integer(place, length, Role::Length);
                 }
                 if place.is_in_focus && !def.is_alias {
-                    changes.push(json::unknown_key(text, &path, def.ignores_other_keys));
+                    changes.extend(json::unknown_keys(text, &path, def.ignores_other_keys));
                 }
                 if std::ptr::eq(def, self.subject.def()) {
                     self.regions(place);
@@ -210,10 +214,13 @@ impl<'s> Deriver<'s, '_> {
             }
             _ if !place.is_in_focus => return,
             What::Type(def) if !def.is_alias => {
-                ("", vec![json::unknown_key(text, &path, def.ignores_other_keys)], as_value)
+                ("", json::unknown_keys(text, &path, def.ignores_other_keys), as_value)
             }
             What::Key(field) => {
                 let mut changes = json::wrong_types(text, &path, &field.ty);
+                if !self.takes_any_value(place) {
+                    changes.retain(|change| change.spread == Spread::Everywhere);
+                }
                 if field.may_be_omitted {
                     self.omitted_null(place, text, &path, &piece);
                 } else {
@@ -252,6 +259,16 @@ impl<'s> Deriver<'s, '_> {
             _ => return,
         };
         self.each(place, piece, part, &changes, supply);
+    }
+
+    /// Whether no rule would catch a value at `place` that a reader should not have let in.
+    fn takes_any_value(&self, place: &Place<'s>) -> bool {
+        let Some((draft, address)) = place.draft(self.subject, Among::Only) else { return false };
+        let takes = |number| {
+            let mut draft = draft.clone();
+            draft.pin(&address, Value::Uint(number)).and_then(|()| draft.solved()).is_some()
+        };
+        *address.ty(self.subject).present() != Ty::Uint || takes(0) && takes(u64::MAX)
     }
 
     /// The way from the start of a JSON text to `place`.

@@ -62,6 +62,14 @@ pub fn derive(spec: &Spec, folder: &Path) -> Result<Vec<Vector>, DeriveError> {
     }
 }
 
+/// How many checks `subject` is the one to test thoroughly.
+pub(crate) fn checks_in_focus(subject: Subject<'_>) -> usize {
+    let places = places::places(subject).into_iter().filter(|place| place.is_in_focus);
+    places
+        .map(|place| if let What::Type(def) = place.what { def.all_checks().count() } else { 0 })
+        .sum()
+}
+
 impl Subject<'_> {
     /// The vectors that follow from this subject alone.
     pub fn vectors(self) -> Vec<Vector> {

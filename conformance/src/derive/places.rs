@@ -70,7 +70,10 @@ impl<'s> Finder<'s> {
             Medium::Files => def.medium == Medium::Files || def.takes_rest && def.json.is_some(),
             _ => def.stands_alone() && def.synonym().is_none(),
         };
-        place.is_in_focus &= ty == self.subject.ty || !is_delegated;
+        let is_same =
+            |seen: &Place<'_>| matches!(seen.what, What::Type(other) if std::ptr::eq(def, other));
+        let is_repeat = def.synonym().is_none() && self.found.iter().any(is_same);
+        place.is_in_focus &= ty == self.subject.ty || !is_delegated && !is_repeat;
         place.json = def.json.as_ref().map(|_| (ty, place.route.len())).or(place.json);
         self.found.push(Place { what: What::Type(def), ..place.clone() });
         for (index, field) in def.fields.iter().enumerate() {

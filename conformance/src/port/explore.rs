@@ -29,8 +29,12 @@ pub fn explore(
     is_wanted: &dyn Fn(&Vector) -> bool,
 ) -> (usize, Option<(Trial, String)>) {
     let (mut seeds, mut ran) = (fastrand::Rng::with_seed(seed), 0);
+    // A subject with more in it gets more of the inputs.
+    let share = |subject: Subject<'_>| 1 + crate::derive::checks_in_focus(subject);
+    let turns: Vec<_> =
+        subjects.iter().flat_map(|&subject| std::iter::repeat_n(subject, share(subject))).collect();
     // The solver gives up now and then, and a filter may leave little.
-    for (attempt, &subject) in (0..count.saturating_mul(50)).zip(subjects.iter().cycle()) {
+    for (attempt, &subject) in (0..count.saturating_mul(50)).zip(turns.iter().cycle()) {
         if ran == count {
             break;
         }

@@ -116,6 +116,9 @@ impl Port {
                 return Ok(reply);
             }
             Ok((Ok(_), line)) => format!("its reply lacks the request's id: {line:.200}"),
+            Ok((Err(_), line)) if serde_json::from_str::<serde::de::IgnoredAny>(&line).is_ok() => {
+                format!("its reply has a lone surrogate, which no valid value has: {line:.200}")
+            }
             Ok((Err(error), line)) => format!("its reply is not JSON ({error}): {line:.200}"),
             Err(RecvTimeoutError::Timeout) => {
                 self.time_outs += 1;

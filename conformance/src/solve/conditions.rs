@@ -82,11 +82,19 @@ impl Frame<'_> {
                 );
                 continue;
             };
-            for (way, candidate) in candidates(side.ty.present(), &other) {
+            let mut candidates = candidates(side.ty.present(), &other);
+            // What a reader with 32 bits cannot tell from the value as it stands.
+            if let (Some(Value::Uint(own)), Some(far)) =
+                (self.value(side), candidates.iter_mut().find(|it| it.0 == "2-to-the-32-above"))
+            {
+                *far = ("with-bit-32", Value::Uint(own ^ 1 << 32));
+            }
+            for (way, candidate) in candidates {
                 let ordering = candidate.compare(&other);
                 if comparison.holds(if is_left { ordering } else { ordering.reverse() }) == wanted {
-                    let is_relative =
-                        matches!(candidate, Value::Uint(_) | Value::Number(_)) && way != "largest";
+                    let is_relative = matches!(candidate, Value::Uint(_) | Value::Number(_))
+                        && way != "largest"
+                        && way != "with-bit-32";
                     fixes.extend(self.assign(
                         side,
                         &candidate,

@@ -41,15 +41,20 @@ impl Firing<'_> {
         }
     }
 
-    /// The edits that could make a failing check hold, mildest first.
-    pub fn repairs(&self) -> Vec<Fix> {
+    /// The edits that could make a failing check hold. With a `taste` of 0, the mildest is first.
+    pub fn repairs(&self, taste: usize) -> Vec<Fix> {
         let mut fixes = match &self.check.kind {
             CheckKind::Order { keys, .. } => {
                 self.sorted(keys).into_iter().chain(self.renumbered(keys)).collect()
             }
             CheckKind::Unique(keys) => self.renumbered(keys),
             CheckKind::Refers { key, to } => self.referring(key, to),
-            _ => [self.making_room(), self.ways(true)].concat(),
+            _ => {
+                let mut ways = self.ways(true);
+                let near = ways.iter().filter(|fix| !fix.is_distant()).count();
+                ways[..near].rotate_left(taste % near.max(1));
+                [self.making_room(), ways].concat()
+            }
         };
         fixes.extend(self.address().enclosing_items().filter_map(|item| self.without(&item)));
         fixes

@@ -42,7 +42,7 @@ impl Fix {
 
     /// Whether it goes far past the boundary of a comparison.
     pub fn is_distant(&self) -> bool {
-        self.way.contains("2-to-the-32-above") || self.way.ends_with("largest")
+        ["2-to-the-32-above", "with-bit-32", "largest"].iter().any(|way| self.way.ends_with(way))
     }
 }
 
@@ -69,11 +69,13 @@ pub struct Draft<'s> {
     pins: Vec<(Address, Pin)>,
     /// The one firing that is to fail.
     broken: Option<Spot>,
+    /// Which of the ways to mend a condition is tried first.
+    taste: usize,
 }
 
 impl<'s> Draft<'s> {
     pub fn new(subject: Subject<'s>, case: Case) -> Self {
-        Self { subject, case, pins: Vec::new(), broken: None }
+        Self { subject, case, pins: Vec::new(), broken: None, taste: 0 }
     }
 
     pub fn get(&self, address: &Address) -> Option<&Value> {
@@ -136,6 +138,11 @@ impl<'s> Draft<'s> {
             .map(|(pinned, _)| pinned)
             .chain(self.broken.as_mut().map(|spot| &mut spot.address));
         kept.for_each(|kept| kept.rebase(&from, &to));
+    }
+
+    /// Mends conditions in another way than the mildest, for variety.
+    pub fn with_taste(self, taste: usize) -> Self {
+        Self { taste, ..self }
     }
 
     /// Lets the check at `spot` fail.
@@ -219,7 +226,7 @@ impl<'s> Draft<'s> {
             if self.subject.spec[firing.check.rule].level == Level::Note || firing.holds() {
                 return ControlFlow::Continue(());
             }
-            ControlFlow::Break(firing.repairs())
+            ControlFlow::Break(firing.repairs(self.taste))
         });
         found.break_value()
     }

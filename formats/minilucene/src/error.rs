@@ -23,6 +23,44 @@ pub enum Error {
     /// A file of the index could not be read.
     #[error(transparent)]
     Unreadable(#[from] Unreadable),
+    /// A schema cannot be used.
+    #[error("{0}")]
+    Schema(String),
+    /// A document cannot be added.
+    #[error("{0}")]
+    Document(String),
+    /// A line of JSON Lines is no document, or its document cannot be added.
+    #[error("line {line}: {problem}")]
+    Line {
+        /// Its number, from 1.
+        line: u64,
+        /// What is wrong with it.
+        problem: String,
+    },
+    /// JSON is not the value of any part of an index.
+    #[error("{0}")]
+    Value(String),
+    /// Something is already there, and would be overwritten.
+    #[error("{path} {what}")]
+    Exists {
+        /// Where it is.
+        path: PathBuf,
+        /// What it is, as the rest of a sentence.
+        what: &'static str,
+    },
+    /// Another writer has the index, or had it when it crashed.
+    #[error(
+        "another writer ({holder}) has the index. If none is running, one has crashed, which does no harm: delete {path} and try again"
+    )]
+    Locked {
+        /// The lock.
+        path: PathBuf,
+        /// What the lock says of its holder.
+        holder: String,
+    },
+    /// An [`Interrupter`](crate::Interrupter) has stopped the writer.
+    #[error("the writer was interrupted")]
+    Interrupted,
     /// The file system refused.
     #[error("cannot {action} {path}: {error}")]
     Io {

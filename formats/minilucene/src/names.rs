@@ -9,6 +9,8 @@ pub const POSTINGS: &str = "postings.bin";
 pub const STORED: &str = "stored.bin";
 pub const NORMS: &str = "norms.bin";
 pub const DATA_FILES: [&str; 4] = [TERMS, POSTINGS, STORED, NORMS];
+pub const SCHEMA_DRAFT: &str = "schema.tmp";
+pub const MANIFEST_DRAFT: &str = "manifest.tmp";
 pub const LOCK: &str = ".writer.lock";
 
 pub fn segment(generation: u64) -> String {

@@ -110,7 +110,8 @@ fn first_wrong_length(
     let message =
         format!("the length is {length}, but the term frequencies add up to {}", tokens[doc_id]);
     Some(Finding {
-        offset: (folder.read(names::NORMS).ok()?.len() - before.rest().len()) as u64,
+        offset: (before.rest().as_ptr().addr() - folder.read(names::NORMS).ok()?.as_ptr().addr())
+            as u64,
         has_offset: true,
         path: [Step::field("norms"), Step::Item(index), Step::field("lengths"), Step::Item(doc_id)]
             .into_iter()

@@ -16,6 +16,12 @@ impl Key {
     }
 }
 
+impl check::Key for Key {
+    fn order(&self, other: &Self) -> std::cmp::Ordering {
+        self.cmp(other)
+    }
+}
+
 impl Show for Key {
     fn show(&self) -> String {
         show_parts(&self.0.iter().map(Show::show).collect::<Vec<_>>())

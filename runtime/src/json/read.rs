@@ -153,6 +153,11 @@ impl<'a> Raw<'a> {
         entries.map(|(key, raw)| item(&key, raw).key(&key).map(|value| (key, value))).collect()
     }
 
+    /// Whether this is an object.
+    pub fn is_object(self) -> bool {
+        self.0.starts_with('{')
+    }
+
     /// An object with known keys. Of two entries with one key, the last counts.
     pub fn object(self) -> Result<Object<'a>, Fault> {
         let entries = serde_json::Deserializer::from_str(self.0)

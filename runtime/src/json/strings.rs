@@ -7,6 +7,9 @@ use std::fmt;
 use serde::{Serialize, Serializer};
 
 use crate::Fault;
+use crate::check::{Key, passes};
+use crate::simd;
+use crate::simd::json::{Mark, next_special};
 
 #[rustfmt::skip]
 const CONTROL_ESCAPES: [&str; 32] = [
@@ -25,11 +28,6 @@ pub(super) fn escape_of(special: u8) -> &'static str {
     }
 }
 
-/// The place of the first quote, backslash or control character.
-pub(super) fn next_special(bytes: &[u8]) -> Option<usize> {
-    bytes.iter().position(|byte| matches!(byte, b'"' | b'\\' | ..0x20))
-}
-
 /// The character that `text` starts by escaping, and the escape's length, if a writer would
 /// have put it that way.
 fn minimal_escape(text: &[u8]) -> Option<(u8, usize)> {
@@ -41,82 +39,109 @@ fn minimal_escape(text: &[u8]) -> Option<(u8, usize)> {
     Some((byte as u8, CONTROL_ESCAPES[byte].len()))
 }
 
-/// Splits a string off the start of `text`, and gives what stood between its quotes.
-fn split_string(text: &str) -> Option<(&str, &str)> {
-    let text = text.strip_prefix('"')?;
-    let mut end = 0;
+/// Takes a string off `text`, which starts just inside its quotes. It copies only if it must.
+fn take_string<'a>(text: &mut &'a str) -> Option<Cow<'a, str>> {
+    let mut unescaped = String::new();
     loop {
-        end += next_special(&text.as_bytes()[end..])?;
-        if text.as_bytes()[end] == b'"' {
-            return Some((&text[..end], &text[end + 1..]));
+        let (plain, rest) = text.split_at(next_special(text.as_bytes())?);
+        if let Some(rest) = rest.strip_prefix('"') {
+            *text = rest;
+            return Some(if unescaped.is_empty() {
+                plain.into()
+            } else {
+                (unescaped + plain).into()
+            });
         }
-        end += minimal_escape(&text.as_bytes()[end..])?.1;
+        let (byte, length) = minimal_escape(rest.as_bytes())?;
+        // The rest of the object bounds the string. The cap keeps many short ones from each taking that.
+        unescaped.reserve(if unescaped.is_empty() {
+            text.len().min(plain.len() + 1024)
+        } else {
+            0
+        });
+        unescaped.push_str(plain);
+        unescaped.push(byte.into());
+        *text = &rest[length..];
     }
-}
-
-fn unescape(mut escaped: &str) -> Cow<'_, str> {
-    let mut text = String::new();
-    while let Some(start) = next_special(escaped.as_bytes())
-        && let Some((byte, length)) = minimal_escape(&escaped.as_bytes()[start..])
-    {
-        text.reserve(escaped.len());
-        text.push_str(&escaped[..start]);
-        text.push(byte.into());
-        escaped = &escaped[start + length..];
-    }
-    if text.is_empty() { escaped.into() } else { (text + escaped).into() }
-}
-
-/// Splits `"key":"value"` off the start of `text`, leaving both escaped.
-fn split_entry(text: &str) -> Option<((&str, &str), &str)> {
-    let (key, rest) = split_string(text)?;
-    let (value, rest) = split_string(rest.strip_prefix(':')?)?;
-    Some(((key, value), rest))
 }
 
 /// A view of a JSON object of strings, in the spelling of [`Escape::Minimal`](super::Escape).
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Strings<'a>(&'a str);
+pub struct Strings<'a>(&'a [u8]);
 
-impl<'a> Strings<'a> {
-    /// A view of `bytes`, if they are such an object and each key passes `check`.
-    /// Only a key with an escape in it costs an allocation.
-    pub fn scan(bytes: &'a [u8], mut check: impl FnMut(&str) -> Result<(), Fault>) -> Option<Self> {
-        let text = simdutf8::basic::from_utf8(bytes).ok()?;
-        let mut rest = text.strip_prefix('{')?.strip_suffix('}')?;
-        let mut previous: Option<Cow<'_, str>> = None;
-        while !rest.is_empty() {
-            if previous.is_some() {
-                rest = rest.strip_prefix(',')?;
-            }
-            let ((key, _), after) = split_entry(rest)?;
-            let key = unescape(key);
-            if previous.is_some_and(|previous| previous >= key) || check(&key).is_err() {
-                return None;
-            }
-            (previous, rest) = (Some(key), after);
+/// Verifies an object of strings from the places of its quotes.
+struct Scan<'a, F> {
+    text: &'a [u8],
+    check: F,
+    quotes: usize,
+    last_quote: usize,
+    last_key: Option<Cow<'a, str>>,
+}
+
+impl<'a, F: FnMut(&str) -> Result<(), Fault>> Scan<'a, F> {
+    #[inline(always)]
+    fn quote(&mut self, at: usize) -> Option<()> {
+        let last = std::mem::replace(&mut self.last_quote, at);
+        let follows = |separator| at == last + 2 && self.text[at - 1] == separator;
+        self.quotes += 1;
+        match self.quotes % 4 {
+            1 => passes(if self.quotes == 1 { at == 1 } else { follows(b',') }),
+            2 => self.key(&self.text[last + 1..=at]),
+            3 => passes(follows(b':')),
+            _ => Some(()),
         }
-        Some(Self(text))
     }
 
-    /// A view of text that the plain reader has accepted.
-    pub fn trusted(bytes: &'a [u8]) -> Result<Self, Fault> {
-        crate::read::utf8(bytes).map(Self)
+    /// Takes a key with its closing quote.
+    #[inline]
+    fn key(&mut self, spelling: &'a [u8]) -> Option<()> {
+        let key = take_string(&mut str::from_utf8(spelling).ok()?)?;
+        let is_in_order = self.last_key.as_deref().is_none_or(|last| last.order(&&*key).is_lt());
+        passes(is_in_order && (self.check)(&key).is_ok())?;
+        self.last_key = Some(key);
+        Some(())
+    }
+}
+
+impl<'a> Strings<'a> {
+    /// A view of `text`, if it is such an object and each key passes `check`.
+    /// Only a key with an escape in it costs an allocation.
+    #[inline]
+    pub fn scan(text: &'a [u8], check: impl FnMut(&str) -> Result<(), Fault>) -> Option<Self> {
+        let [b'{', .., b'}'] = text else { return None };
+        let mut scan = Scan { text, check, quotes: 0, last_quote: 0, last_key: None };
+        let is_ascii = simd::json::marks(
+            simd::level(),
+            text,
+            #[inline(always)]
+            |mark| match mark {
+                Mark::Quote(at) => scan.quote(at),
+                Mark::Escape(at) => minimal_escape(&text[at..]).map(drop),
+            },
+        )?;
+        let is_closed = scan.quotes % 4 == 0 && scan.last_quote + 2 == text.len();
+        (is_closed && (is_ascii || simdutf8::basic::from_utf8(text).is_ok())).then_some(Self(text))
+    }
+
+    /// A view of text that is known to be sound.
+    pub fn trusted(text: &'a [u8]) -> Self {
+        Self(text)
     }
 
     /// The JSON text.
     pub fn as_json(&self) -> &'a str {
-        self.0
+        simdutf8::basic::from_utf8(self.0).unwrap_or_default()
     }
 
     /// The keys and values, in the order of the keys.
     pub fn iter(&self) -> impl Iterator<Item = (Cow<'a, str>, Cow<'a, str>)> + use<'a> {
-        let mut rest = self.0;
-        std::iter::from_fn(move || {
-            let ((key, value), after) = split_entry(rest.get(1..)?)?;
-            rest = after;
-            Some((unescape(key), unescape(value)))
-        })
+        let mut rest = self.as_json();
+        // Each string comes after one byte of punctuation and its own quote.
+        let mut next = move || {
+            rest = rest.get(2..)?;
+            take_string(&mut rest)
+        };
+        std::iter::from_fn(move || Some((next()?, next()?)))
     }
 
     /// The value under `key`.

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::Number;
-use super::strings::{escape_of, next_special};
+use super::strings::escape_of;
+use crate::simd::json::next_special;
 
 /// Which characters a writer escapes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,6 +2,8 @@
 
 mod allocations;
 mod damage;
+mod publication;
+mod reading;
 mod samples;
 
 use std::path::{Path, PathBuf};

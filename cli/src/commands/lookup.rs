@@ -1,0 +1,221 @@
+//! `segspec terms`, `postings` and `docs`.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+use segspec_minilucene::{Dictionary, Error, Index, Term};
+use segspec_runtime::json::Strings;
+use segspec_runtime::wire::{As, Int};
+use serde::Serialize;
+
+use super::{MAPPED, refuse};
+use crate::exit::{self, Exit};
+use crate::output::progress::Progress;
+use crate::output::{json, printable};
+
+#[derive(clap::Args)]
+struct Lookup {
+    /// An index or a segment
+    path: PathBuf,
+    /// Print JSON Lines instead of a table
+    #[arg(long)]
+    json: bool,
+}
+
+impl Lookup {
+    /// Runs `print`, which streams to standard output what it has verified.
+    fn run(&self, print: impl FnOnce(&Index, &mut json::Stdout) -> Result<Exit>) -> Result<Exit> {
+        let (index, mut out) = (Index::open_with(&self.path, MAPPED)?, json::stdout());
+        match print(&index, &mut out).map_err(anyhow::Error::downcast::<Error>) {
+            Ok(exit) => {
+                out.flush()?;
+                Ok(index.confirm_unchanged().map(|()| exit)?)
+            }
+            Err(Ok(error)) => refuse(error, index.folder()),
+            Err(Err(error)) => Err(error),
+        }
+    }
+}
+
+/// The dictionary of `index`, unless it has segments and `field` is not one of their indexed ones.
+fn dictionary<'a>(index: &'a Index, field: Option<&str>) -> Result<Dictionary<'a>> {
+    let dictionary = Progress::during("verifying", || index.dictionary())?;
+    let known: Vec<&str> = dictionary.fields().collect();
+    if let Some(field) = field.filter(|field| !known.is_empty() && !known.contains(field)) {
+        bail!("no field {field:?} is indexed; these are: {known:?}");
+    }
+    Ok(dictionary)
+}
+
+/// List the terms, with how many live documents hold each and how often
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  segspec terms my-index
+  segspec terms my-index body --prefix qu --json")]
+pub struct Terms {
+    #[command(flatten)]
+    lookup: Lookup,
+    /// Only the terms of this field
+    field: Option<String>,
+    /// Only the terms that start with this
+    #[arg(long, default_value = "", hide_default_value = true, allow_hyphen_values = true)]
+    prefix: String,
+}
+
+#[derive(Serialize)]
+struct TermRow<'a> {
+    field: &'a str,
+    term: &'a str,
+    documents: u64,
+    #[serde(with = "As::<Int>")]
+    tokens: u64,
+}
+
+impl<'a> From<Term<'a>> for TermRow<'a> {
+    fn from(term: Term<'a>) -> Self {
+        let count = |(documents, tokens): (u64, u64), frequency| {
+            (documents + 1, tokens.saturating_add(frequency))
+        };
+        let (documents, tokens) = term.postings().map(|it| it.term_frequency).fold((0, 0), count);
+        Self { field: term.field, term: term.term, documents, tokens }
+    }
+}
+
+impl Terms {
+    pub fn run(self) -> Result<Exit> {
+        self.lookup.run(|index, out| {
+            let dictionary = dictionary(index, self.field.as_deref())?;
+            let fields: Vec<&str> = dictionary
+                .fields()
+                .filter(|it| self.field.as_ref().is_none_or(|wanted| wanted == it))
+                .collect();
+            let width = fields
+                .iter()
+                .map(|it| printable(it).chars().count())
+                .fold("field".len(), usize::max)
+                .min(40);
+            if !self.lookup.json {
+                writeln!(out, "{:>9} {:>9}  {:width$}  term", "documents", "tokens", "field")?;
+            }
+            for field in fields {
+                let terms = dictionary
+                    .seek(field, &self.prefix)
+                    .take_while(|it| it.field == field && it.term.starts_with(&self.prefix));
+                let shown = format!("{:width$}", printable(field));
+                for row in terms.map(TermRow::from) {
+                    if self.lookup.json {
+                        json::write_line(out, &row)?;
+                    } else {
+                        writeln!(
+                            out,
+                            "{:>9} {:>9}  {shown}  {}",
+                            row.documents,
+                            row.tokens,
+                            printable(row.term)
+                        )?;
+                    }
+                }
+            }
+            Ok(Exit::Sound)
+        })
+    }
+}
+
+/// List the live documents that hold a term, with its positions in each
+#[derive(clap::Args)]
+#[command(after_help = "\
+Example:
+  segspec postings my-index body fox")]
+pub struct Postings {
+    #[command(flatten)]
+    lookup: Lookup,
+    /// The field
+    field: String,
+    /// The term, exactly as `terms` lists it. It is not analyzed
+    term: String,
+}
+
+impl Postings {
+    pub fn run(self) -> Result<Exit> {
+        self.lookup.run(|index, out| {
+            let Some(term) = dictionary(index, Some(&self.field))?.get(&self.field, &self.term)
+            else {
+                anstream::eprintln!("no live document holds {:?} in {:?}", self.term, self.field);
+                return Ok(Exit::Sound);
+            };
+            if !self.lookup.json {
+                writeln!(out, "{:>9} {:>9}  positions", "doc_id", "frequency")?;
+            }
+            for posting in term.postings() {
+                if self.lookup.json {
+                    json::write_line(out, &posting)?;
+                    continue;
+                }
+                write!(out, "{:>9} {:>9} ", posting.doc_id, posting.term_frequency)?;
+                posting.positions.iter().try_for_each(|position| write!(out, " {position}"))?;
+                writeln!(out)?;
+            }
+            Ok(Exit::Sound)
+        })
+    }
+}
+
+/// Print the stored values of the live documents, or of one
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  segspec docs my-index 42
+  segspec docs my-index --json")]
+pub struct Docs {
+    #[command(flatten)]
+    lookup: Lookup,
+    /// The document's id, as `postings` lists it
+    id: Option<u64>,
+}
+
+#[derive(Serialize)]
+struct DocumentRow<'a> {
+    doc_id: u64,
+    fields: Strings<'a>,
+}
+
+impl Docs {
+    pub fn run(self) -> Result<Exit> {
+        self.lookup.run(|index, out| {
+            let documents = Progress::during("verifying", || index.documents())?;
+            let chosen = match self.id.map(|id| (id, documents.get(id))) {
+                Some((id, None)) if id < documents.max_doc() => {
+                    return Ok(exit::fail(&format!("document {id} is deleted")));
+                }
+                Some((id, None)) => {
+                    return Ok(exit::fail(&format!(
+                        "there is no document {id}: ids are below {}",
+                        documents.max_doc()
+                    )));
+                }
+                Some((id, Some(document))) => Some((id, document)),
+                None => None,
+            };
+            if !self.lookup.json {
+                writeln!(out, "{:>9}  {:12} value", "doc_id", "field")?;
+            }
+            for (doc_id, fields) in chosen
+                .into_iter()
+                .chain(documents.iter().take(if chosen.is_some() { 0 } else { usize::MAX }))
+            {
+                if self.lookup.json {
+                    json::write_line(out, &DocumentRow { doc_id, fields })?;
+                } else if fields.iter().next().is_none() {
+                    writeln!(out, "{doc_id:>9}")?;
+                } else {
+                    fields.iter().try_for_each(|(name, value)| {
+                        writeln!(out, "{doc_id:>9}  {:12} {}", printable(&name), printable(&value))
+                    })?;
+                }
+            }
+            Ok(Exit::Sound)
+        })
+    }
+}

@@ -1,0 +1,181 @@
+//! The tuned path: `scan_whole`, for each list that is made only of varints.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::{format_ident, quote};
+use segspec_language::model::{
+    Check, CheckKind, Delta, ExprKind, Int, List, ListKind, Shape, Spec, TypeDef, Var,
+};
+
+use super::checks::ItemChecks;
+use super::function::{Env, Function, Mode, Place, Repr, field_value, used_bindings};
+use super::{Generator, types};
+
+fn is_uvarint(spec: &Spec, shape: &Shape) -> bool {
+    matches!(spec.plain(shape), Shape::Int(Int::Uvarint))
+}
+
+fn has_simple_checks<'c>(mut checks: impl Iterator<Item = &'c Check>) -> bool {
+    checks.all(|check| matches!(check.kind, CheckKind::Require(_) | CheckKind::Order { .. }))
+}
+
+/// The list that `shape` is, if it is a count and that many varints.
+pub fn uvarints<'s>(spec: &Spec, shape: &'s Shape) -> Option<&'s List> {
+    let Shape::List(list) = shape else { return None };
+    (list.kind == ListKind::Counted(Int::Uvarint) && is_uvarint(spec, &list.item)).then_some(list)
+}
+
+impl<'s> Generator<'s> {
+    /// The list that `def` is, if its items are varints, or records of varints and lists of them.
+    pub fn varint_list<'d>(&self, def: &'d TypeDef) -> Option<&'d List> {
+        let (spec, Shape::List(list)) = (self.spec, &def.fields[0].shape) else { return None };
+        let is_flat = |record: &TypeDef| {
+            has_simple_checks(record.all_checks())
+                && record
+                    .fields
+                    .iter()
+                    .all(|it| is_uvarint(spec, &it.shape) || uvarints(spec, &it.shape).is_some())
+        };
+        let has_varint_items = spec
+            .interleaved(list)
+            .map_or(is_uvarint(spec, &list.item), |used| is_flat(&spec[used.ty]));
+        let is_bare = def.is_alias
+            && !def.has_notes
+            && def.checks.is_empty()
+            && list.kind == ListKind::Counted(Int::Uvarint);
+        (is_bare && has_varint_items && has_simple_checks(list.checks.iter())).then_some(list)
+    }
+
+    /// Whether `shape` names a type that has the tuned path.
+    pub fn is_tuned(&self, shape: &Shape) -> bool {
+        matches!(shape, Shape::Named(used) if self.varint_list(&self.spec[used.ty]).is_some())
+    }
+
+    pub fn tuned_reader(&self, def: &'s TypeDef) -> Option<TokenStream> {
+        let (list, mut function) = (self.varint_list(def)?, self.function(Mode::Scan));
+        function.add_argument("lanes", quote!(&mut rt::Lanes<'_>));
+        let env = function.take_arguments(def);
+        function.add_argument("observer", quote!(&mut impl Observer));
+        let args: Vec<_> = (0..def.params.len())
+            .map(|index| env.vars[&Var::Param(index)].tokens.clone())
+            .collect();
+        let (setup, item) = function.walk_lanes(list, &env);
+        let skimmer = function.skimmer(list);
+        let body = quote! {
+            #setup
+            match lanes.list(input, #[inline(always)] |lanes| { #item Some(()) }) {
+                lanes::Verdict::Sound => view::open(input, read::uvarint, #skimmer),
+                lanes::Verdict::Declined => Self::scan(input #(, #args)*, observer),
+                lanes::Verdict::Damaged => lanes::confirmed(Self::scan(input #(, #args)*, &mut rt::Unobserved)),
+            }
+        };
+        let (signature, view) = (function.signature(&body), self.view_of(def));
+        Some(quote! {
+            /// Like `scan`, but faster, for a list that fills `input`. That must lie in the bytes of `lanes`.
+            #[inline]
+            pub fn scan_whole<'a>(input: &'a [u8], #signature) -> rt::Parsed<'a, #view> { #body }
+        })
+    }
+}
+
+impl<'s> Function<'_, 's> {
+    /// What comes before the list, and the statements for one item. Since this path gives no
+    /// reasons, the order of its checks does not matter.
+    fn walk_lanes(&mut self, list: &'s List, outer: &Env<'s>) -> (TokenStream, TokenStream) {
+        let (check_setup, checks) = self.item_checks(&list.checks, outer);
+        let delta = list.delta.map(|_| self.local("delta"));
+        let delta_setup =
+            delta.as_ref().map(|delta| quote!(let mut #delta = check::Delta::default();));
+        let Some(used) = self.spec.interleaved(list) else {
+            let (sum, env) = (
+                delta.map(|delta| quote!(let item = #delta.value(item);)),
+                self.at_item(list, outer, Repr::View),
+            );
+            let checks = self.passes(&checks, &env);
+            let item = if checks.is_empty() {
+                quote!(lanes.ints::<1>()?;)
+            } else {
+                quote!(let [item] = lanes.ints()?; #sum #checks)
+            };
+            return (
+                if checks.is_empty() { quote!() } else { quote!(#delta_setup #check_setup) },
+                item,
+            );
+        };
+        let (def, (bindings, mut env), mut list_env) =
+            (&self.spec[used.ty], self.bind_arguments(used, outer), outer.clone());
+        let (mut takes, mut pending, mut rest, mut values) =
+            (TokenStream::new(), Vec::new(), TokenStream::new(), Vec::new());
+        for (index, field) in def.fields.iter().enumerate() {
+            let name = self.local(&field.name);
+            pending.push(name.clone());
+            if let Some(inner) = uvarints(self.spec, &field.shape) {
+                let ints = std::mem::take(&mut pending);
+                takes.extend(
+                    quote!(let [#(#ints),*] = lanes.ints()?; let #name = lanes.run(#name)?;),
+                );
+                rest.extend(self.walk_run(inner, &name, &env));
+            } else if list.delta == Some(Delta::Field(index)) {
+                rest.extend(quote!(let #name = #delta.value(#name);));
+            }
+            let place =
+                Place { shape: Some(&field.shape), ..Place::new(&name, Repr::View, &field.ty) };
+            env.vars.insert(Var::Field(index), place.clone());
+            list_env.vars.insert(Var::ItemField(index), place);
+            values.push(field_value(&types::ident(&field.name), &quote!(#name)));
+        }
+        takes.extend((!pending.is_empty()).then(|| quote!(let [#(#pending),*] = lanes.ints()?;)));
+        let (list_checks, own_checks) = (
+            self.passes(&checks, &list_env),
+            self.passes(&def.checks.iter().map(|it| (it, None)).collect(), &env),
+        );
+        let (event, view) = (types::event(def), types::view_name(def));
+        let item =
+            quote!(#takes #rest #list_checks #own_checks observer.#event(&#view { #(#values),* }););
+        let bindings = used_bindings(&bindings, &item);
+        (quote!(#bindings #delta_setup #check_setup), item)
+    }
+
+    /// Checks the inner list in the local `run`, and leaves its view there.
+    fn walk_run(&mut self, list: &'s List, run: &Ident, env: &Env<'s>) -> TokenStream {
+        // Rising sums need only gaps that are not zero, and no gaps at all give falling ones.
+        let order_of_gaps = |check: &Check| match &check.kind {
+            CheckKind::Order { keys, strict }
+                if list.delta.is_some()
+                    && keys.iter().all(|it| it.kind == ExprKind::Var(Var::Item)) =>
+            {
+                Some(*strict)
+            }
+            _ => None,
+        };
+        let hop = list
+            .checks
+            .iter()
+            .any(|it| order_of_gaps(it) == Some(true))
+            .then(|| quote!(#run.increases()?;));
+        let (setup, others) =
+            self.item_checks(list.checks.iter().filter(|it| order_of_gaps(it).is_none()), env);
+        let (gaps, checks) =
+            (list.delta.is_some(), self.passes(&others, &self.at_item(list, env, Repr::View)));
+        let item = if super::printing::mentions(&checks, "item") {
+            format_ident!("item")
+        } else {
+            format_ident!("_item")
+        };
+        let each = (!others.is_empty()).then(|| quote!(#setup for #item in #run { #checks }));
+        quote!(#hop let #run = #run.view::<#gaps>(); #each)
+    }
+
+    fn passes(&mut self, checks: &ItemChecks<'s>, env: &Env<'s>) -> TokenStream {
+        let statements = checks.iter().map(|(check, state)| match &check.kind {
+            CheckKind::Order { keys, .. } => {
+                let key = self.key(keys, env);
+                quote!(#state.passes(#key)?;)
+            }
+            _ => self.when_present(&check.exprs(), env, None, |function, env| {
+                let holds = function.condition(check.exprs()[0], env);
+                quote!(check::passes(#holds)?;)
+            }),
+        });
+        statements.collect()
+    }
+}

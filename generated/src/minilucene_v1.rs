@@ -6,7 +6,8 @@
 use std::collections::BTreeMap;
 
 use segspec_runtime::{
-    self as rt, Context as _, check, functions, json, lanes, read, serde, view, wire, write,
+    self as rt, Context as _, Show as _, check, functions, json, lanes, read, serde, view, wire,
+    write,
 };
 
 /// Every integer in the binary files.
@@ -163,20 +164,25 @@ impl Posting {
             rules::FREQUENCY_POSITIVE.unmet(
                 term_frequency_at,
                 "term_frequency > 0",
-                &[("term_frequency", &term_frequency)],
+                &[("term_frequency", term_frequency.show())],
             )
         })
         .field("term_frequency")?;
         let positions_at = input;
         let mut delta = check::Delta::default();
         let mut positions_increase = check::Order::increasing(&rules::POSITIONS_INCREASE);
-        let (input, positions) = read::list(input, read::uvarint, |input| {
-            let at = input;
-            let (input, item) = read::uvarint(input)?;
-            let item = delta.value(item);
-            positions_increase.check(item, at)?;
-            Ok((input, item))
-        })
+        let (input, positions) = read::list(
+            input,
+            read::uvarint,
+            #[inline(always)]
+            |input| {
+                let at = input;
+                let (input, item) = read::uvarint(input)?;
+                let item = delta.value(item);
+                positions_increase.check(item, at)?;
+                Ok((input, item))
+            },
+        )
         .field("positions")?;
         check::require(
             positions.len() as u64 == 0 || positions.len() as u64 == term_frequency,
@@ -185,8 +191,8 @@ impl Posting {
                     positions_at,
                     "len(positions) == 0 or len(positions) == term_frequency",
                     &[
-                        ("len(positions)", &(positions.len() as u64)),
-                        ("term_frequency", &term_frequency),
+                        ("len(positions)", (positions.len() as u64).show()),
+                        ("term_frequency", term_frequency.show()),
                     ],
                 )
             },
@@ -198,8 +204,8 @@ impl Posting {
                     positions_at,
                     "(len(positions) > 0) == store_positions",
                     &[
-                        ("len(positions)", &(positions.len() as u64)),
-                        ("store_positions", &store_positions),
+                        ("len(positions)", (positions.len() as u64).show()),
+                        ("store_positions", store_positions.show()),
                     ],
                 )
             })
@@ -222,22 +228,27 @@ impl Posting {
             rules::FREQUENCY_POSITIVE.unmet(
                 term_frequency_at,
                 "term_frequency > 0",
-                &[("term_frequency", &term_frequency)],
+                &[("term_frequency", term_frequency.show())],
             )
         })
         .field("term_frequency")?;
         let positions_at = input;
         let mut delta = check::Delta::default();
         let mut positions_increase = check::Order::increasing(&rules::POSITIONS_INCREASE);
-        let (input, positions) =
-            view::list(input, read::uvarint, view::Uvarints::<true>::default(), |input| {
+        let (input, positions) = view::list(
+            input,
+            read::uvarint,
+            view::Uvarints::<true>::default(),
+            #[inline(always)]
+            |input| {
                 let at = input;
                 let (input, item) = read::uvarint(input)?;
                 let item = delta.value(item);
                 positions_increase.check(item, at)?;
                 Ok((input, item))
-            })
-            .field("positions")?;
+            },
+        )
+        .field("positions")?;
         check::require(
             positions.len() as u64 == 0 || positions.len() as u64 == term_frequency,
             || {
@@ -245,8 +256,8 @@ impl Posting {
                     positions_at,
                     "len(positions) == 0 or len(positions) == term_frequency",
                     &[
-                        ("len(positions)", &(positions.len() as u64)),
-                        ("term_frequency", &term_frequency),
+                        ("len(positions)", (positions.len() as u64).show()),
+                        ("term_frequency", term_frequency.show()),
                     ],
                 )
             },
@@ -258,8 +269,8 @@ impl Posting {
                     positions_at,
                     "(len(positions) > 0) == store_positions",
                     &[
-                        ("len(positions)", &(positions.len() as u64)),
-                        ("store_positions", &store_positions),
+                        ("len(positions)", (positions.len() as u64).show()),
+                        ("store_positions", store_positions.show()),
                     ],
                 )
             })
@@ -271,7 +282,7 @@ impl Posting {
     }
 
     /// A nom parser for bytes that are known to be sound. It checks no rule.
-    #[inline]
+    #[inline(always)]
     pub fn skim(input: &[u8]) -> rt::Parsed<'_, PostingView<'_>> {
         let (input, doc_id) = read::uvarint(input).field("doc_id")?;
         let (input, term_frequency) = read::uvarint(input).field("term_frequency")?;
@@ -361,71 +372,81 @@ impl PostingList {
     ) -> rt::Parsed<'_, Vec<Posting>> {
         let mut delta = check::Delta::default();
         let mut doc_ids_increase = check::Order::increasing(&rules::DOC_IDS_INCREASE);
-        read::list(input, read::uvarint, |input| {
-            let doc_id_at = input;
-            let (input, doc_id) = read::uvarint(input).field("doc_id")?;
-            let doc_id = delta.value(doc_id);
-            doc_ids_increase.check(doc_id, doc_id_at).field("doc_id")?;
-            if let Some(max_doc) = max_doc {
-                check::require(doc_id < max_doc, || {
-                    rules::DOC_ID_IN_SEGMENT.unmet(
-                        doc_id_at,
-                        "doc_id < max_doc",
-                        &[("doc_id", &doc_id), ("max_doc", &max_doc)],
+        read::list(
+            input,
+            read::uvarint,
+            #[inline(always)]
+            |input| {
+                let doc_id_at = input;
+                let (input, doc_id) = read::uvarint(input).field("doc_id")?;
+                let doc_id = delta.value(doc_id);
+                doc_ids_increase.check(doc_id, doc_id_at).field("doc_id")?;
+                if let Some(max_doc) = max_doc {
+                    check::require(doc_id < max_doc, || {
+                        rules::DOC_ID_IN_SEGMENT.unmet(
+                            doc_id_at,
+                            "doc_id < max_doc",
+                            &[("doc_id", doc_id.show()), ("max_doc", max_doc.show())],
+                        )
+                    })
+                    .field("doc_id")?;
+                }
+                let term_frequency_at = input;
+                let (input, term_frequency) = read::uvarint(input).field("term_frequency")?;
+                check::require(term_frequency > 0, || {
+                    rules::FREQUENCY_POSITIVE.unmet(
+                        term_frequency_at,
+                        "term_frequency > 0",
+                        &[("term_frequency", term_frequency.show())],
                     )
                 })
-                .field("doc_id")?;
-            }
-            let term_frequency_at = input;
-            let (input, term_frequency) = read::uvarint(input).field("term_frequency")?;
-            check::require(term_frequency > 0, || {
-                rules::FREQUENCY_POSITIVE.unmet(
-                    term_frequency_at,
-                    "term_frequency > 0",
-                    &[("term_frequency", &term_frequency)],
+                .field("term_frequency")?;
+                let positions_at = input;
+                let mut delta_2 = check::Delta::default();
+                let mut positions_increase = check::Order::increasing(&rules::POSITIONS_INCREASE);
+                let (input, positions) = read::list(
+                    input,
+                    read::uvarint,
+                    #[inline(always)]
+                    |input| {
+                        let at = input;
+                        let (input, item) = read::uvarint(input)?;
+                        let item = delta_2.value(item);
+                        positions_increase.check(item, at)?;
+                        Ok((input, item))
+                    },
                 )
-            })
-            .field("term_frequency")?;
-            let positions_at = input;
-            let mut delta_2 = check::Delta::default();
-            let mut positions_increase = check::Order::increasing(&rules::POSITIONS_INCREASE);
-            let (input, positions) = read::list(input, read::uvarint, |input| {
-                let at = input;
-                let (input, item) = read::uvarint(input)?;
-                let item = delta_2.value(item);
-                positions_increase.check(item, at)?;
-                Ok((input, item))
-            })
-            .field("positions")?;
-            check::require(
-                positions.len() as u64 == 0 || positions.len() as u64 == term_frequency,
-                || {
-                    rules::POSITIONS_MATCH_FREQUENCY.unmet(
-                        positions_at,
-                        "len(positions) == 0 or len(positions) == term_frequency",
-                        &[
-                            ("len(positions)", &(positions.len() as u64)),
-                            ("term_frequency", &term_frequency),
-                        ],
-                    )
-                },
-            )
-            .field("positions")?;
-            if let Some(store_positions) = store_positions {
-                check::require((positions.len() as u64 > 0) == store_positions, || {
-                    rules::FIELDS_MATCH_SCHEMA.unmet(
-                        positions_at,
-                        "(len(positions) > 0) == store_positions",
-                        &[
-                            ("len(positions)", &(positions.len() as u64)),
-                            ("store_positions", &store_positions),
-                        ],
-                    )
-                })
                 .field("positions")?;
-            }
-            Ok((input, Posting { doc_id, term_frequency, positions }))
-        })
+                check::require(
+                    positions.len() as u64 == 0 || positions.len() as u64 == term_frequency,
+                    || {
+                        rules::POSITIONS_MATCH_FREQUENCY.unmet(
+                            positions_at,
+                            "len(positions) == 0 or len(positions) == term_frequency",
+                            &[
+                                ("len(positions)", (positions.len() as u64).show()),
+                                ("term_frequency", term_frequency.show()),
+                            ],
+                        )
+                    },
+                )
+                .field("positions")?;
+                if let Some(store_positions) = store_positions {
+                    check::require((positions.len() as u64 > 0) == store_positions, || {
+                        rules::FIELDS_MATCH_SCHEMA.unmet(
+                            positions_at,
+                            "(len(positions) > 0) == store_positions",
+                            &[
+                                ("len(positions)", (positions.len() as u64).show()),
+                                ("store_positions", store_positions.show()),
+                            ],
+                        )
+                    })
+                    .field("positions")?;
+                }
+                Ok((input, Posting { doc_id, term_frequency, positions }))
+            },
+        )
     }
 
     /// A nom parser. It checks every rule and gives a view, building nothing.
@@ -442,6 +463,7 @@ impl PostingList {
             input,
             read::uvarint,
             PostingListSkimmer { delta: check::Delta::default() },
+            #[inline(always)]
             |input| {
                 let doc_id_at = input;
                 let (input, doc_id) = read::uvarint(input).field("doc_id")?;
@@ -452,7 +474,7 @@ impl PostingList {
                         rules::DOC_ID_IN_SEGMENT.unmet(
                             doc_id_at,
                             "doc_id < max_doc",
-                            &[("doc_id", &doc_id), ("max_doc", &max_doc)],
+                            &[("doc_id", doc_id.show()), ("max_doc", max_doc.show())],
                         )
                     })
                     .field("doc_id")?;
@@ -463,22 +485,27 @@ impl PostingList {
                     rules::FREQUENCY_POSITIVE.unmet(
                         term_frequency_at,
                         "term_frequency > 0",
-                        &[("term_frequency", &term_frequency)],
+                        &[("term_frequency", term_frequency.show())],
                     )
                 })
                 .field("term_frequency")?;
                 let positions_at = input;
                 let mut delta_2 = check::Delta::default();
                 let mut positions_increase = check::Order::increasing(&rules::POSITIONS_INCREASE);
-                let (input, positions) =
-                    view::list(input, read::uvarint, view::Uvarints::<true>::default(), |input| {
+                let (input, positions) = view::list(
+                    input,
+                    read::uvarint,
+                    view::Uvarints::<true>::default(),
+                    #[inline(always)]
+                    |input| {
                         let at = input;
                         let (input, item) = read::uvarint(input)?;
                         let item = delta_2.value(item);
                         positions_increase.check(item, at)?;
                         Ok((input, item))
-                    })
-                    .field("positions")?;
+                    },
+                )
+                .field("positions")?;
                 check::require(
                     positions.len() as u64 == 0 || positions.len() as u64 == term_frequency,
                     || {
@@ -486,8 +513,8 @@ impl PostingList {
                             positions_at,
                             "len(positions) == 0 or len(positions) == term_frequency",
                             &[
-                                ("len(positions)", &(positions.len() as u64)),
-                                ("term_frequency", &term_frequency),
+                                ("len(positions)", (positions.len() as u64).show()),
+                                ("term_frequency", term_frequency.show()),
                             ],
                         )
                     },
@@ -499,8 +526,8 @@ impl PostingList {
                             positions_at,
                             "(len(positions) > 0) == store_positions",
                             &[
-                                ("len(positions)", &(positions.len() as u64)),
-                                ("store_positions", &store_positions),
+                                ("len(positions)", (positions.len() as u64).show()),
+                                ("store_positions", store_positions.show()),
                             ],
                         )
                     })
@@ -514,7 +541,7 @@ impl PostingList {
     }
 
     /// Like `scan`, but faster, for a list that fills `input`. That must lie in the bytes of `lanes`.
-    #[inline]
+    #[inline(always)]
     pub fn scan_whole<'a>(
         input: &'a [u8],
         lanes: &mut rt::Lanes<'_>,
@@ -522,32 +549,52 @@ impl PostingList {
         store_positions: Option<bool>,
         observer: &mut impl Observer,
     ) -> rt::Parsed<'a, PostingListView<'a>> {
-        let mut delta = check::Delta::default();
-        let mut doc_ids_increase = check::Order::increasing(&rules::DOC_IDS_INCREASE);
-        match lanes.list(
-            input,
-            #[inline(always)]
-            |lanes| {
-                let [doc_id, term_frequency, positions] = lanes.ints()?;
-                let positions = lanes.run(positions)?;
-                let doc_id = delta.value(doc_id);
-                positions.increases()?;
-                let positions = positions.view::<true>();
-                doc_ids_increase.passes(doc_id)?;
-                if let Some(max_doc) = max_doc {
-                    check::passes(doc_id < max_doc)?;
-                }
-                check::passes(term_frequency > 0)?;
-                check::passes(
-                    positions.len() as u64 == 0 || positions.len() as u64 == term_frequency,
-                )?;
-                if let Some(store_positions) = store_positions {
-                    check::passes((positions.len() as u64 > 0) == store_positions)?;
-                }
-                observer.on_posting(&PostingView { doc_id, term_frequency, positions });
-                Some(())
-            },
-        ) {
+        let verdict = {
+            lanes::for_known(
+                max_doc,
+                #[inline(always)]
+                |max_doc| {
+                    lanes::for_flag(
+                        store_positions,
+                        #[inline(always)]
+                        |store_positions| {
+                            let mut delta = lanes::Rising::default();
+                            lanes.list(
+                                input,
+                                #[inline(always)]
+                                |lanes| {
+                                    let [doc_id, term_frequency, positions] = lanes.ints()?;
+                                    let positions = lanes.run(positions)?;
+                                    let doc_id = delta.value(doc_id)?;
+                                    positions.increases()?;
+                                    let positions = positions.view::<true>();
+                                    if let Some(max_doc) = max_doc {
+                                        check::passes(doc_id < max_doc)?;
+                                    }
+                                    check::passes(term_frequency > 0)?;
+                                    check::passes(
+                                        positions.len() as u64 == 0
+                                            || positions.len() as u64 == term_frequency,
+                                    )?;
+                                    if let Some(store_positions) = store_positions {
+                                        check::passes(
+                                            (positions.len() as u64 > 0) == store_positions,
+                                        )?;
+                                    }
+                                    observer.on_posting(&PostingView {
+                                        doc_id,
+                                        term_frequency,
+                                        positions,
+                                    });
+                                    Some(())
+                                },
+                            )
+                        },
+                    )
+                },
+            )
+        };
+        match verdict {
             lanes::Verdict::Sound => view::open(
                 input,
                 read::uvarint,
@@ -728,7 +775,7 @@ impl Term {
     }
 
     /// A nom parser for bytes that are known to be sound. It checks no rule.
-    #[inline]
+    #[inline(always)]
     pub fn skim<'a>(input: &'a [u8], postings_bin: rt::Pool<'a>) -> rt::Parsed<'a, TermView<'a>> {
         let (input, field) = read::text(input, read::uvarint).field("field")?;
         let (input, term) = read::text(input, read::uvarint).field("term")?;
@@ -813,7 +860,7 @@ impl Document {
     }
 
     /// A nom parser for bytes that are known to be sound. It checks no rule.
-    #[inline]
+    #[inline(always)]
     pub fn skim(input: &[u8]) -> rt::Parsed<'_, json::Strings<'_>> {
         let (input, text) = read::bytes(input, read::uvarint)?;
         let value = json::Strings::trusted(text);
@@ -833,10 +880,10 @@ impl Document {
                         text,
                         "fields[key].stored",
                         &[
-                            ("key", &key),
+                            ("key", key.show()),
                             (
                                 "fields[key].stored",
-                                &check::attempt(|| Some(fields.get(key)?.stored)),
+                                check::attempt(|| Some(fields.get(key)?.stored)).show(),
                             ),
                         ],
                     )
@@ -859,10 +906,10 @@ impl Document {
                         json.at(),
                         "fields[key].stored",
                         &[
-                            ("key", &key),
+                            ("key", key.show()),
                             (
                                 "fields[key].stored",
-                                &check::attempt(|| Some(fields.get(key)?.stored)),
+                                check::attempt(|| Some(fields.get(key)?.stored)).show(),
                             ),
                         ],
                     )
@@ -1056,7 +1103,7 @@ impl FieldNorms {
                 rules::NORMS_COVER_DOCUMENTS.unmet(
                     lengths_at,
                     "len(lengths) == max_doc",
-                    &[("len(lengths)", &(lengths.len() as u64)), ("max_doc", &max_doc)],
+                    &[("len(lengths)", (lengths.len() as u64).show()), ("max_doc", max_doc.show())],
                 )
             })
             .field("lengths")?;
@@ -1081,7 +1128,7 @@ impl FieldNorms {
                 rules::NORMS_COVER_DOCUMENTS.unmet(
                     lengths_at,
                     "len(lengths) == max_doc",
-                    &[("len(lengths)", &(lengths.len() as u64)), ("max_doc", &max_doc)],
+                    &[("len(lengths)", (lengths.len() as u64).show()), ("max_doc", max_doc.show())],
                 )
             })
             .field("lengths")?;
@@ -1092,7 +1139,7 @@ impl FieldNorms {
     }
 
     /// A nom parser for bytes that are known to be sound. It checks no rule.
-    #[inline]
+    #[inline(always)]
     pub fn skim(input: &[u8]) -> rt::Parsed<'_, FieldNormsView<'_>> {
         let (input, field) = read::text(input, read::uvarint).field("field")?;
         let (input, lengths) = view::skip(input, read::uvarint, view::Uvarints::<false>::default())
@@ -1176,41 +1223,49 @@ impl Norms {
     ) -> rt::Parsed<'a, Vec<FieldNorms>> {
         let value_at = input;
         let mut norms_sorted = check::Order::increasing(&rules::NORMS_SORTED);
-        let (input, value) = read::list(input, read::uvarint, |input| {
-            let field_at = input;
-            let (input, field) = read::text(input, read::uvarint).field("field")?;
-            norms_sorted.check(field, field_at).field("field")?;
-            if let Some(fields) = fields {
-                check::require(check::holds(|| Some(fields.get(field)?.indexed)), || {
-                    rules::FIELDS_MATCH_SCHEMA.unmet(
-                        field_at,
-                        "fields[field].indexed",
-                        &[
-                            ("field", &field),
-                            (
-                                "fields[field].indexed",
-                                &check::attempt(|| Some(fields.get(field)?.indexed)),
-                            ),
-                        ],
-                    )
-                })
-                .field("field")?;
-            }
-            let lengths_at = input;
-            let (input, lengths) =
-                read::list(input, read::uvarint, read::uvarint).field("lengths")?;
-            if let Some(max_doc) = max_doc {
-                check::require(lengths.len() as u64 == max_doc, || {
-                    rules::NORMS_COVER_DOCUMENTS.unmet(
-                        lengths_at,
-                        "len(lengths) == max_doc",
-                        &[("len(lengths)", &(lengths.len() as u64)), ("max_doc", &max_doc)],
-                    )
-                })
-                .field("lengths")?;
-            }
-            Ok((input, FieldNorms { field: field.to_owned(), lengths }))
-        })?;
+        let (input, value) = read::list(
+            input,
+            read::uvarint,
+            #[inline(always)]
+            |input| {
+                let field_at = input;
+                let (input, field) = read::text(input, read::uvarint).field("field")?;
+                norms_sorted.check(field, field_at).field("field")?;
+                if let Some(fields) = fields {
+                    check::require(check::holds(|| Some(fields.get(field)?.indexed)), || {
+                        rules::FIELDS_MATCH_SCHEMA.unmet(
+                            field_at,
+                            "fields[field].indexed",
+                            &[
+                                ("field", field.show()),
+                                (
+                                    "fields[field].indexed",
+                                    check::attempt(|| Some(fields.get(field)?.indexed)).show(),
+                                ),
+                            ],
+                        )
+                    })
+                    .field("field")?;
+                }
+                let lengths_at = input;
+                let (input, lengths) =
+                    read::list(input, read::uvarint, read::uvarint).field("lengths")?;
+                if let Some(max_doc) = max_doc {
+                    check::require(lengths.len() as u64 == max_doc, || {
+                        rules::NORMS_COVER_DOCUMENTS.unmet(
+                            lengths_at,
+                            "len(lengths) == max_doc",
+                            &[
+                                ("len(lengths)", (lengths.len() as u64).show()),
+                                ("max_doc", max_doc.show()),
+                            ],
+                        )
+                    })
+                    .field("lengths")?;
+                }
+                Ok((input, FieldNorms { field: field.to_owned(), lengths }))
+            },
+        )?;
         if let Some(fields) = fields {
             check::require(
                 value.len() as u64 == functions::count(fields.values().map(|item| item.indexed)),
@@ -1219,10 +1274,10 @@ impl Norms {
                         value_at,
                         "len(value) == count(fields.indexed)",
                         &[
-                            ("len(value)", &(value.len() as u64)),
+                            ("len(value)", (value.len() as u64).show()),
                             (
                                 "count(fields.indexed)",
-                                &functions::count(fields.values().map(|item| item.indexed)),
+                                functions::count(fields.values().map(|item| item.indexed)).show(),
                             ),
                         ],
                     )
@@ -1242,44 +1297,57 @@ impl Norms {
     ) -> rt::Parsed<'a, NormsView<'a>> {
         let value_at = input;
         let mut norms_sorted = check::Order::increasing(&rules::NORMS_SORTED);
-        let (input, value) = view::list(input, read::uvarint, NormsSkimmer, |input| {
-            let field_at = input;
-            let (input, field) = read::text(input, read::uvarint).field("field")?;
-            norms_sorted.check(field, field_at).field("field")?;
-            if let Some(fields) = fields {
-                check::require(check::holds(|| Some(fields.get(field)?.indexed)), || {
-                    rules::FIELDS_MATCH_SCHEMA.unmet(
-                        field_at,
-                        "fields[field].indexed",
-                        &[
-                            ("field", &field),
-                            (
-                                "fields[field].indexed",
-                                &check::attempt(|| Some(fields.get(field)?.indexed)),
-                            ),
-                        ],
-                    )
-                })
-                .field("field")?;
-            }
-            let lengths_at = input;
-            let (input, lengths) =
-                view::list(input, read::uvarint, view::Uvarints::<false>::default(), read::uvarint)
-                    .field("lengths")?;
-            if let Some(max_doc) = max_doc {
-                check::require(lengths.len() as u64 == max_doc, || {
-                    rules::NORMS_COVER_DOCUMENTS.unmet(
-                        lengths_at,
-                        "len(lengths) == max_doc",
-                        &[("len(lengths)", &(lengths.len() as u64)), ("max_doc", &max_doc)],
-                    )
-                })
+        let (input, value) = view::list(
+            input,
+            read::uvarint,
+            NormsSkimmer,
+            #[inline(always)]
+            |input| {
+                let field_at = input;
+                let (input, field) = read::text(input, read::uvarint).field("field")?;
+                norms_sorted.check(field, field_at).field("field")?;
+                if let Some(fields) = fields {
+                    check::require(check::holds(|| Some(fields.get(field)?.indexed)), || {
+                        rules::FIELDS_MATCH_SCHEMA.unmet(
+                            field_at,
+                            "fields[field].indexed",
+                            &[
+                                ("field", field.show()),
+                                (
+                                    "fields[field].indexed",
+                                    check::attempt(|| Some(fields.get(field)?.indexed)).show(),
+                                ),
+                            ],
+                        )
+                    })
+                    .field("field")?;
+                }
+                let lengths_at = input;
+                let (input, lengths) = view::list(
+                    input,
+                    read::uvarint,
+                    view::Uvarints::<false>::default(),
+                    read::uvarint,
+                )
                 .field("lengths")?;
-            }
-            let field_norms = FieldNormsView { field, lengths };
-            observer.on_field_norms(&field_norms);
-            Ok((input, field_norms))
-        })?;
+                if let Some(max_doc) = max_doc {
+                    check::require(lengths.len() as u64 == max_doc, || {
+                        rules::NORMS_COVER_DOCUMENTS.unmet(
+                            lengths_at,
+                            "len(lengths) == max_doc",
+                            &[
+                                ("len(lengths)", (lengths.len() as u64).show()),
+                                ("max_doc", max_doc.show()),
+                            ],
+                        )
+                    })
+                    .field("lengths")?;
+                }
+                let field_norms = FieldNormsView { field, lengths };
+                observer.on_field_norms(&field_norms);
+                Ok((input, field_norms))
+            },
+        )?;
         if let Some(fields) = fields {
             check::require(
                 value.len() as u64 == functions::count(fields.values().map(|item| item.indexed)),
@@ -1288,10 +1356,10 @@ impl Norms {
                         value_at,
                         "len(value) == count(fields.indexed)",
                         &[
-                            ("len(value)", &(value.len() as u64)),
+                            ("len(value)", (value.len() as u64).show()),
                             (
                                 "count(fields.indexed)",
-                                &functions::count(fields.values().map(|item| item.indexed)),
+                                functions::count(fields.values().map(|item| item.indexed)).show(),
                             ),
                         ],
                     )
@@ -1431,34 +1499,44 @@ impl SegmentData {
                 });
                 let mut leading_key = read::Repeating::default();
                 let mut store_positions = read::Memo::default();
-                let (input, item) = read::list(input, read::uvarint, |input| {
-                    let start = input;
-                    let field_at = input;
-                    let (input, field) = leading_key.text(input, read::uvarint).field("field")?;
-                    if let Some(norms_cover_fields) =
-                        norms_cover_fields.as_mut().filter(|_| leading_key.is_new)
-                    {
-                        norms_cover_fields.check(field, field_at).field("field")?;
-                    }
-                    let (input, term) = read::text(input, read::uvarint).field("term")?;
-                    terms_sorted.check((field, term), start)?;
-                    let postings_at = input;
-                    let (input, extent) =
-                        rt::Extent::parse(input, read::uvarint, read::uvarint).field("postings")?;
-                    postings_contiguous.check(extent, postings_at).field("postings")?;
-                    let postings = postings_bin
-                        .follow(extent, postings_at, |input| {
-                            PostingList::parse(
-                                input,
-                                max_doc,
-                                store_positions.get(leading_key.is_new, || {
-                                    check::attempt(|| Some(fields?.get(field)?.store_positions))
-                                }),
-                            )
-                        })
-                        .field("postings")?;
-                    Ok((input, Term { field: field.to_owned(), term: term.to_owned(), postings }))
-                })?;
+                let (input, item) = read::list(
+                    input,
+                    read::uvarint,
+                    #[inline(always)]
+                    |input| {
+                        let start = input;
+                        let field_at = input;
+                        let (input, field) =
+                            leading_key.text(input, read::uvarint).field("field")?;
+                        if let Some(norms_cover_fields) =
+                            norms_cover_fields.as_mut().filter(|_| leading_key.is_new)
+                        {
+                            norms_cover_fields.check(field, field_at).field("field")?;
+                        }
+                        let (input, term) = read::text(input, read::uvarint).field("term")?;
+                        terms_sorted.check((field, term), start)?;
+                        let postings_at = input;
+                        let (input, extent) =
+                            rt::Extent::parse(input, read::uvarint, read::uvarint)
+                                .field("postings")?;
+                        postings_contiguous.check(extent, postings_at).field("postings")?;
+                        let postings = postings_bin
+                            .follow(extent, postings_at, |input| {
+                                PostingList::parse(
+                                    input,
+                                    max_doc,
+                                    store_positions.get(leading_key.is_new, || {
+                                        check::attempt(|| Some(fields?.get(field)?.store_positions))
+                                    }),
+                                )
+                            })
+                            .field("postings")?;
+                        Ok((
+                            input,
+                            Term { field: field.to_owned(), term: term.to_owned(), postings },
+                        ))
+                    },
+                )?;
                 postings_contiguous.finish()?;
                 Ok((input, item))
             })
@@ -1507,6 +1585,7 @@ impl SegmentData {
                     input,
                     read::uvarint,
                     SegmentDataTermsSkimmer { pool_0: postings_bin },
+                    #[inline(always)]
                     |input| {
                         let start = input;
                         let field_at = input;
@@ -1554,17 +1633,35 @@ impl SegmentData {
     /// Writes the value, working out all that can be derived. It checks no rule.
     #[inline]
     pub fn write(&self, folder: &mut rt::FolderWriter<'_>) -> write::Written {
-        folder.file("stored.bin", |out| Stored::write(&self.stored, out)).field("stored")?;
-        folder.file("norms.bin", |out| Norms::write(&self.norms, out)).field("norms")?;
-        let postings_bin = &mut Vec::new();
-        folder
-            .file("terms.bin", |out| {
-                write::list(out, write::uvarint, &self.terms, |out, item| {
-                    Term::write(item, out, postings_bin)
-                })
-            })
-            .field("terms")?;
-        folder.insert("postings.bin", std::mem::take(postings_bin));
+        folder.each(
+            self.stored.len() + self.norms.len() + self.terms.len(),
+            &[
+                &|folder| {
+                    folder
+                        .file("stored.bin", |out| Stored::write(&self.stored, out))
+                        .field("stored")?;
+                    Ok(())
+                },
+                &|folder| {
+                    folder
+                        .file("norms.bin", |out| Norms::write(&self.norms, out))
+                        .field("norms")?;
+                    Ok(())
+                },
+                &|folder| {
+                    let postings_bin = &mut Vec::new();
+                    folder
+                        .file("terms.bin", |out| {
+                            write::list(out, write::uvarint, &self.terms, |out, item| {
+                                Term::write(item, out, postings_bin)
+                            })
+                        })
+                        .field("terms")?;
+                    folder.insert("postings.bin", std::mem::take(postings_bin));
+                    Ok(())
+                },
+            ],
+        )?;
         Ok(())
     }
 }
@@ -1682,7 +1779,7 @@ impl LiveDocs {
                 rules::LIVE_DOCS_LENGTH.unmet(
                     bits_at,
                     "len(bits) == ceil_div(max_doc, 8)",
-                    &[("len(bits)", &(bits.len() as u64)), ("max_doc", &max_doc)],
+                    &[("len(bits)", (bits.len() as u64).show()), ("max_doc", max_doc.show())],
                 )
             },
         )
@@ -1691,7 +1788,10 @@ impl LiveDocs {
             rules::LIVE_DOCS_PADDING.unmet(
                 bits_at,
                 "bit_length(bits) <= max_doc",
-                &[("bit_length(bits)", &functions::bit_length(bits)), ("max_doc", &max_doc)],
+                &[
+                    ("bit_length(bits)", functions::bit_length(bits).show()),
+                    ("max_doc", max_doc.show()),
+                ],
             )
         })
         .field("bits")?;
@@ -1724,7 +1824,7 @@ impl LiveDocs {
                 rules::LIVE_DOCS_LENGTH.unmet(
                     bits_at,
                     "len(bits) == ceil_div(max_doc, 8)",
-                    &[("len(bits)", &(bits.len() as u64)), ("max_doc", &max_doc)],
+                    &[("len(bits)", (bits.len() as u64).show()), ("max_doc", max_doc.show())],
                 )
             },
         )
@@ -1733,7 +1833,10 @@ impl LiveDocs {
             rules::LIVE_DOCS_PADDING.unmet(
                 bits_at,
                 "bit_length(bits) <= max_doc",
-                &[("bit_length(bits)", &functions::bit_length(bits)), ("max_doc", &max_doc)],
+                &[
+                    ("bit_length(bits)", functions::bit_length(bits).show()),
+                    ("max_doc", max_doc.show()),
+                ],
             )
         })
         .field("bits")?;
@@ -1743,7 +1846,7 @@ impl LiveDocs {
     }
 
     /// A nom parser for bytes that are known to be sound. It checks no rule.
-    #[inline]
+    #[inline(always)]
     pub fn skim(input: &[u8]) -> rt::Parsed<'_, LiveDocsView<'_>> {
         let (input, max_doc) = read::uvarint(input).field("max_doc")?;
         let (input, bits) = read::bytes(input, read::uvarint).field("bits")?;
@@ -1944,7 +2047,7 @@ impl SegmentMeta {
     }
 
     /// A nom parser for bytes that are known to be sound. It checks no rule.
-    #[inline]
+    #[inline(always)]
     pub fn skim(input: &[u8]) -> rt::Parsed<'_, SegmentMeta> {
         let (input, text) = read::rest(input)?;
         let value = Self::TEXT.read(text, |json| Self::from_json(json, None, None))?;
@@ -1963,7 +2066,7 @@ impl SegmentMeta {
             rules::SEGMENT_MAGIC.unmet(
                 magic_at,
                 r#"magic == "MINILUCENE_SEGMENT""#,
-                &[("magic", &magic.as_str())],
+                &[("magic", magic.as_str().show())],
             )
         })
         .field("magic")?;
@@ -1972,7 +2075,7 @@ impl SegmentMeta {
             rules::FORMAT_VERSION.unmet(
                 format_version_at,
                 "format_version == 1",
-                &[("format_version", &format_version)],
+                &[("format_version", format_version.show())],
             )
         })
         .field("format_version")?;
@@ -1981,7 +2084,7 @@ impl SegmentMeta {
             rules::SEGMENT_CODEC.unmet(
                 codec_at,
                 r#"codec == "educational-v1""#,
-                &[("codec", &codec.as_str())],
+                &[("codec", codec.as_str().show())],
             )
         })
         .field("codec")?;
@@ -1990,7 +2093,7 @@ impl SegmentMeta {
             rules::GENERATION_POSITIVE.unmet(
                 generation_at,
                 "generation > 0",
-                &[("generation", &generation)],
+                &[("generation", generation.show())],
             )
         })
         .field("generation")?;
@@ -2009,7 +2112,7 @@ impl SegmentMeta {
             rules::FINGERPRINT_NOT_EMPTY.unmet(
                 schema_fingerprint_at,
                 "len(schema_fingerprint) > 0",
-                &[("len(schema_fingerprint)", &(schema_fingerprint.len() as u64))],
+                &[("len(schema_fingerprint)", (schema_fingerprint.len() as u64).show())],
             )
         })
         .field("schema_fingerprint")?;
@@ -2711,13 +2814,13 @@ impl FieldOptions {
             rules::POSITIONS_NEED_INDEXED.unmet(
                 store_positions_at,
                 "indexed or not store_positions",
-                &[("indexed", &indexed), ("store_positions", &store_positions)],
+                &[("indexed", indexed.show()), ("store_positions", store_positions.show())],
             )
         })
         .field("store_positions")?;
         let (boost_at, boost) = object.take("boost", json::Raw::number)?;
         check::require(boost.as_f64() > 0.0, || {
-            rules::BOOST_POSITIVE.unmet(boost_at, "boost > 0", &[("boost", &boost.as_f64())])
+            rules::BOOST_POSITIVE.unmet(boost_at, "boost > 0", &[("boost", boost.as_f64().show())])
         })
         .field("boost")?;
         let (_, analyzer_name) =
@@ -2760,7 +2863,7 @@ impl Fields {
                     rules::FIELD_NAME_NOT_EMPTY.unmet(
                         json.at(),
                         "len(key) > 0",
-                        &[("len(key)", &(key.len() as u64))],
+                        &[("len(key)", (key.len() as u64).show())],
                     )
                 })?;
                 Ok(item)
@@ -2770,7 +2873,7 @@ impl Fields {
             rules::SCHEMA_HAS_FIELDS.unmet(
                 json.at(),
                 "len(value) > 0",
-                &[("len(value)", &(value.len() as u64))],
+                &[("len(value)", (value.len() as u64).show())],
             )
         })?;
         Ok(value)
@@ -2819,7 +2922,7 @@ impl Schema {
     }
 
     /// A nom parser for bytes that are known to be sound. It checks no rule.
-    #[inline]
+    #[inline(always)]
     pub fn skim(input: &[u8]) -> rt::Parsed<'_, Schema> {
         let (input, text) = read::rest(input)?;
         let value = Self::TEXT.read(text, Self::from_json)?;
@@ -2834,7 +2937,7 @@ impl Schema {
             rules::FORMAT_VERSION.unmet(
                 format_version_at,
                 "format_version == 1",
-                &[("format_version", &format_version)],
+                &[("format_version", format_version.show())],
             )
         })
         .field("format_version")?;
@@ -2931,7 +3034,7 @@ impl SegmentEntry {
             rules::GENERATION_POSITIVE.unmet(
                 segment_generation_at,
                 "segment_generation > 0",
-                &[("segment_generation", &segment_generation)],
+                &[("segment_generation", segment_generation.show())],
             )
         })
         .field("segment_generation")?;
@@ -2942,7 +3045,7 @@ impl SegmentEntry {
                 rules::GENERATION_POSITIVE.unmet(
                     live_docs_generation_at,
                     "live_docs_generation > 0",
-                    &[("live_docs_generation", &live_docs_generation)],
+                    &[("live_docs_generation", live_docs_generation.show())],
                 )
             })
             .field("live_docs_generation")?;
@@ -2954,8 +3057,8 @@ impl SegmentEntry {
                 live_docs_checksum_at,
                 "present(live_docs_generation) == present(live_docs_checksum)",
                 &[
-                    ("present(live_docs_generation)", &live_docs_generation.is_some()),
-                    ("present(live_docs_checksum)", &live_docs_checksum.is_some()),
+                    ("present(live_docs_generation)", live_docs_generation.is_some().show()),
+                    ("present(live_docs_checksum)", live_docs_checksum.is_some().show()),
                 ],
             )
         })
@@ -2965,7 +3068,7 @@ impl SegmentEntry {
                 rules::LIVE_DOCS_PAIRED.unmet(
                     live_docs_checksum_at,
                     "len(live_docs_checksum) > 0",
-                    &[("len(live_docs_checksum)", &(live_docs_checksum.len() as u64))],
+                    &[("len(live_docs_checksum)", (live_docs_checksum.len() as u64).show())],
                 )
             })
             .field("live_docs_checksum")?;
@@ -3051,7 +3154,7 @@ impl Manifest {
     }
 
     /// A nom parser for bytes that are known to be sound. It checks no rule.
-    #[inline]
+    #[inline(always)]
     pub fn skim(input: &[u8]) -> rt::Parsed<'_, Manifest> {
         let (input, text) = read::rest(input)?;
         let value = Self::TEXT.read(text, |json| Self::from_json(json, None))?;
@@ -3069,7 +3172,7 @@ impl Manifest {
             rules::FORMAT_VERSION.unmet(
                 format_version_at,
                 "format_version == 1",
-                &[("format_version", &format_version)],
+                &[("format_version", format_version.show())],
             )
         })
         .field("format_version")?;
@@ -3079,7 +3182,7 @@ impl Manifest {
             rules::FINGERPRINT_NOT_EMPTY.unmet(
                 schema_fingerprint_at,
                 "len(schema_fingerprint) > 0",
-                &[("len(schema_fingerprint)", &(schema_fingerprint.len() as u64))],
+                &[("len(schema_fingerprint)", (schema_fingerprint.len() as u64).show())],
             )
         })
         .field("schema_fingerprint")?;
@@ -3103,8 +3206,8 @@ impl Manifest {
                 next_commit_generation_at,
                 "next_commit_generation > commit_generation",
                 &[
-                    ("next_commit_generation", &next_commit_generation),
-                    ("commit_generation", &commit_generation),
+                    ("next_commit_generation", next_commit_generation.show()),
+                    ("commit_generation", commit_generation.show()),
                 ],
             )
         })
@@ -3115,7 +3218,7 @@ impl Manifest {
             rules::GENERATION_POSITIVE.unmet(
                 next_segment_generation_at,
                 "next_segment_generation > 0",
-                &[("next_segment_generation", &next_segment_generation)],
+                &[("next_segment_generation", next_segment_generation.show())],
             )
         })
         .field("next_segment_generation")?;
@@ -3131,8 +3234,8 @@ impl Manifest {
                         json.at(),
                         "segment_generation < next_segment_generation",
                         &[
-                            ("segment_generation", &item.segment_generation),
-                            ("next_segment_generation", &next_segment_generation),
+                            ("segment_generation", item.segment_generation.show()),
+                            ("next_segment_generation", next_segment_generation.show()),
                         ],
                     )
                 })
@@ -4182,4 +4285,4 @@ types:
           behind. They are no part of the index and do it no harm.
 "#;
 
-// 5b938e05c0cb23775d462195df8d25d230232ef53bc63938070afb75131132a1
+// eee67a6afc2bea0a94590daa1d419cb008e8c04c3a619ecc44c2e6c4525927fd

@@ -5,6 +5,10 @@ use std::io;
 
 use crate::write::Written;
 use crate::{Fault, rule};
+use rayon::prelude::*;
+
+/// The number of items from which writing takes longer than handing it to threads.
+const WORTH_THREADS: usize = 2000;
 
 /// Files in memory, by their path. Paths are relative and use `/`.
 pub type Files = BTreeMap<String, Vec<u8>>;
@@ -119,6 +123,26 @@ impl<'a> FolderWriter<'a> {
         contents(&mut out)?;
         self.insert(name, out);
         Ok(())
+    }
+
+    /// Runs `writers`, which add different files. With many `items` to write, they share the cores.
+    pub fn each(
+        &mut self,
+        items: usize,
+        writers: &[&(dyn Fn(&mut FolderWriter<'_>) -> Written + Sync)],
+    ) -> Written {
+        if items < WORTH_THREADS {
+            return writers.iter().try_for_each(|write| write(self));
+        }
+        let written: Vec<_> = writers
+            .par_iter()
+            .map(|write| {
+                let mut files = Files::new();
+                write(&mut FolderWriter { files: &mut files, prefix: self.prefix.clone() })
+                    .map(|()| files)
+            })
+            .collect();
+        written.into_iter().try_for_each(|files| files.map(|files| self.files.extend(files)))
     }
 
     /// The contents of a file that has been added.

@@ -10,13 +10,10 @@ pub trait Key: Show {
     fn order(&self, other: &Self) -> Ordering;
 }
 
-/// Neighbours in a sorted list are short and soon differ, so a call of `memcmp` does not pay.
+/// A leading key that repeats is the very slice that came before.
 #[inline(always)]
 fn order_of_bytes(a: &[u8], b: &[u8]) -> Ordering {
-    if std::ptr::eq(a, b) {
-        return Ordering::Equal;
-    }
-    a.iter().zip(b).find(|(a, b)| a != b).map_or(a.len().cmp(&b.len()), |(a, b)| a.cmp(b))
+    if std::ptr::eq(a, b) { Ordering::Equal } else { a.cmp(b) }
 }
 
 macro_rules! keys {

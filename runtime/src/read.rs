@@ -21,36 +21,55 @@ pub fn uvarint(input: &[u8]) -> Parsed<'_, u64> {
     match *input {
         [a @ ..0x80, ref rest @ ..] => Ok((rest, a.into())),
         [a, b @ 1..0x80, ref rest @ ..] => Ok((rest, u64::from(a & 0x7f) | u64::from(b) << 7)),
-        _ => long_uvarint(input),
+        _ => match long_uvarint(input) {
+            (_, 0) => Err(bad_uvarint(input).into()),
+            (value, length) => Ok((&input[length..], value)),
+        },
     }
 }
 
-fn long_uvarint(input: &[u8]) -> Parsed<'_, u64> {
-    let (rest, value) = padded_uvarint(input)?;
-    let length = input.len() - rest.len();
-    if length > 1 && input[length - 1] == 0 {
-        let message = format!("{value} is padded to {length} bytes");
-        return Err(rule::VARINT_MINIMAL.broken(input, message).into());
+/// The value and the length, or a length of 0. Unlike a `Result`, this comes back in registers.
+#[inline(never)]
+fn long_uvarint(input: &[u8]) -> (u64, usize) {
+    Some(leb128(input))
+        .filter(|&(_, length)| length > 0 && input[length - 1] != 0)
+        .unwrap_or_default()
+}
+
+#[inline(always)]
+fn leb128(input: &[u8]) -> (u64, usize) {
+    let mut value = 0;
+    for (index, &byte) in
+        input.iter().enumerate().take_while(|&(index, &byte)| index < 9 || index == 9 && byte <= 1)
+    {
+        value |= u64::from(byte & 0x7f) << (7 * index);
+        if byte < 0x80 {
+            return (value, index + 1);
+        }
     }
-    Ok((rest, value))
+    (0, 0)
+}
+
+#[cold]
+fn bad_uvarint(at: &[u8]) -> Fault {
+    match (leb128(at), at.get(9)) {
+        ((value, length @ 1..), _) => {
+            rule::VARINT_MINIMAL.broken(at, format!("{value} is padded to {length} bytes"))
+        }
+        (_, Some(tenth)) => {
+            rule::VARINT_OVERFLOW.broken(at, format!("the tenth byte of a varint is {tenth:#04x}"))
+        }
+        _ if at.is_empty() => rule::TRUNCATED.broken(at, "the input ends before a varint"),
+        _ => rule::TRUNCATED.broken(at, "the input ends inside a varint"),
+    }
 }
 
 /// Like [`uvarint`], in any spelling.
-#[inline]
 pub fn padded_uvarint(input: &[u8]) -> Parsed<'_, u64> {
-    let mut value = 0;
-    for (index, &byte) in input.iter().enumerate() {
-        if index == 9 && byte > 1 {
-            let message = format!("the tenth byte of a varint is {byte:#04x}");
-            return Err(rule::VARINT_OVERFLOW.broken(input, message).into());
-        }
-        value |= u64::from(byte & 0x7f) << (7 * index);
-        if byte < 0x80 {
-            return Ok((&input[index + 1..], value));
-        }
+    match leb128(input) {
+        (_, 0) => Err(bad_uvarint(input).into()),
+        (value, length) => Ok((&input[length..], value)),
     }
-    let place = if input.is_empty() { "before" } else { "inside" };
-    Err(rule::TRUNCATED.broken(input, format!("the input ends {place} a varint")).into())
 }
 
 /// A prefix that announces so many `units` of at least a byte each.
@@ -150,11 +169,16 @@ impl<T: Copy> Memo<T> {
 /// `bytes` as text.
 #[inline]
 pub fn utf8(bytes: &[u8]) -> Result<&str, Fault> {
-    simdutf8::compat::from_utf8(bytes).map_err(|error| {
-        let at = &bytes[error.valid_up_to()..];
-        let shown = hex::encode(&at[..at.len().min(4)]);
-        rule::UTF8.broken(at, format!("no character starts with the bytes {shown}"))
-    })
+    simdutf8::basic::from_utf8(bytes).map_err(|_| not_utf8(bytes))
+}
+
+#[cold]
+fn not_utf8(bytes: &[u8]) -> Fault {
+    let at = &bytes[str::from_utf8(bytes).err().map_or(0, |error| error.valid_up_to())..];
+    rule::UTF8.broken(
+        at,
+        format!("no character starts with the bytes {}", hex::encode(&at[..at.len().min(4)])),
+    )
 }
 
 /// An owned copy of the text or bytes that were `parsed`.

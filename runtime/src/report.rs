@@ -1,6 +1,7 @@
 //! Gathers findings from many files, going on after a fault.
 
 use std::io;
+use std::sync::{Mutex, PoisonError};
 
 use crate::{Depth, Error, Fault, Finding, Folder, Fork, Level, Parsed, Pool, Step, read, rule};
 use rayon::prelude::*;
@@ -215,12 +216,17 @@ impl Report {
         }
         let (mut reports, mut last): (Vec<Self>, _) =
             (checks.iter().map(|_| Self::default()).collect(), Self::default());
+        // This thread keeps a core to itself for `next`, which cannot be shared, and helps afterwards.
+        let waiting = Mutex::new(checks.iter().zip(&mut reports));
+        let take_one = || waiting.lock().unwrap_or_else(PoisonError::into_inner).next();
+        let work = || std::iter::from_fn(take_one).for_each(|((_, check), report)| check(report));
         let value = rayon::in_place_scope(|scope| {
-            checks
-                .iter()
-                .zip(&mut reports)
-                .for_each(|((_, check), report)| scope.spawn(|_| check(report)));
-            next(&mut last)
+            (1..rayon::current_num_threads())
+                .take(checks.len())
+                .for_each(|_| scope.spawn(|_| work()));
+            let value = next(&mut last);
+            work();
+            value
         });
         for report in reports.into_iter().chain([last]) {
             report.findings.into_iter().chain(report.notes).for_each(|finding| self.add(finding));

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::{Fault, Show};
+use crate::Fault;
 
 /// What it means to break a rule.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -64,9 +64,9 @@ impl Rule {
 
     /// This rule's `condition` is false, given the named `operands`.
     #[cold]
-    pub fn unmet(&self, at: &[u8], condition: &str, operands: &[(&str, &dyn Show)]) -> Fault {
+    pub fn unmet(&self, at: &[u8], condition: &str, operands: &[(&str, String)]) -> Fault {
         let operands: Vec<String> =
-            operands.iter().map(|(name, value)| format!("{name} is {}", value.show())).collect();
+            operands.iter().map(|(name, value)| format!("{name} is {value}")).collect();
         let message = match operands.as_slice() {
             [] => format!("expected {condition}"),
             operands => format!("expected {condition}, but {}", operands.join(" and ")),

@@ -9,15 +9,23 @@ pub trait Show {
     fn show(&self) -> String;
 }
 
+/// Taking a copy lets the original stay in a register, in the loops that may one day show it.
+#[cold]
+fn show_copy(value: impl ToString) -> String {
+    value.to_string()
+}
+
 impl Show for u64 {
+    #[inline(always)]
     fn show(&self) -> String {
-        self.to_string()
+        show_copy(*self)
     }
 }
 
 impl Show for bool {
+    #[inline(always)]
     fn show(&self) -> String {
-        self.to_string()
+        show_copy(*self)
     }
 }
 

@@ -184,7 +184,13 @@ pub fn skip<'a, S: Skim<'a>>(
     skimmer: S,
 ) -> Parsed<'a, List<'a, S>> {
     let mut ahead = skimmer.clone();
-    list(input, count, skimmer, |input| ahead.skim(input))
+    list(
+        input,
+        count,
+        skimmer,
+        #[inline(always)]
+        |input| ahead.skim(input),
+    )
 }
 
 /// A view of a list that is known to fill `input`. It reads only the count.

@@ -14,6 +14,13 @@ pub type Written = Result<(), Fault>;
 /// ```
 #[inline(always)]
 pub fn uvarint(out: &mut Vec<u8>, mut value: u64) -> Written {
+    if value < 1 << 14 {
+        // One byte and two are both common, and a branch between them would often be mispredicted.
+        let is_long = value >= 0x80;
+        out.extend([value as u8 & 0x7f | u8::from(is_long) << 7, (value >> 7) as u8]);
+        out.truncate(out.len() - usize::from(!is_long));
+        return Ok(());
+    }
     while value >= 0x80 {
         out.push(value as u8 | 0x80);
         value >>= 7;
@@ -46,8 +53,10 @@ pub fn sized(
     contents(out)?;
     let size = out.len() - start;
     length(out, size as u64)?;
-    let prefix = out.len() - start - size;
-    out[start..].rotate_right(prefix);
+    let (prefix, mut spare) = (out.len() - start - size, [0; 16]);
+    spare[..prefix].copy_from_slice(&out[start + size..]);
+    out.copy_within(start..start + size, start + prefix);
+    out[start..start + prefix].copy_from_slice(&spare[..prefix]);
     Ok(())
 }
 

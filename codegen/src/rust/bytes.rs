@@ -111,6 +111,9 @@ impl<'s> Function<'_, 's> {
             self.add_argument("observer", quote!(&mut impl Observer));
         }
         let (name, signature) = (self.reader_name(), self.signature(body));
+        // An iterator is only fast if it can keep the item in registers.
+        let inline =
+            if self.mode == Mode::Skim { quote!(#[inline(always)]) } else { quote!(#[inline]) };
         let lifetime = (signature.to_string().contains(['&', '\''])).then(|| quote!(<'a>));
         let (input, value) = match &lifetime {
             Some(_) => (quote!(&'a [u8]), quote!(rt::Parsed<'a, #value>)),
@@ -118,7 +121,7 @@ impl<'s> Function<'_, 's> {
         };
         quote! {
             #[doc = #summary]
-            #[inline]
+            #inline
             pub fn #name #lifetime(input: #input, #signature) -> #value { #body }
         }
     }
@@ -301,7 +304,7 @@ impl<'s> Function<'_, 's> {
         let item = match self.spec.interleaved(list) {
             Some(used) if !is_bare => {
                 let body = self.read_record(&self.spec[used.ty], inner, Some(&enclosing));
-                quote!(|input| { #body })
+                quote!(#[inline(always)] |input| { #body })
             }
             _ => {
                 let reading = match self.spec.plain(&list.item) {
@@ -339,7 +342,7 @@ impl<'s> Function<'_, 's> {
             Places { start: quote!(at), fields: Vec::new(), owner: self.spec.item_record(list) };
         let checks = self.check_item(checks, None, &env, &places);
         let body = remembering(&format_ident!("at"), quote!(#read #sum #checks Ok((input, item))));
-        quote!(|input| { #body })
+        quote!(#[inline(always)] |input| { #body })
     }
 
     /// `env`, with the local `item` as the current item of `list`.

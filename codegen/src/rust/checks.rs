@@ -186,7 +186,7 @@ impl<'s> Function<'_, 's> {
                 let (text, holds) = (string(&condition.text), self.condition(condition, env));
                 let operands = condition.operands().into_iter().map(|operand| {
                     let (name, value) = (string(&operand.text), self.quoted(operand, env));
-                    quote!((#name, &#value))
+                    quote!((#name, #value.show()))
                 });
                 quote!(check::require(#holds, || #rule.unmet(#at, #text, &[#(#operands),*])))
             }

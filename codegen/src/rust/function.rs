@@ -11,9 +11,9 @@ use super::Generator;
 use super::printing::mentions;
 
 /// The locals that generated functions use for themselves.
-const RESERVED: [&str; 15] = [
-    "at", "entry", "extent", "folder", "index", "input", "item", "json", "key", "lanes", "object",
-    "observer", "out", "report", "text",
+const RESERVED: [&str; 17] = [
+    "at", "entry", "extent", "folder", "gap", "index", "input", "item", "json", "key", "lanes",
+    "object", "observer", "out", "report", "text", "verdict",
 ];
 
 /// What a function does with a type.

@@ -3,12 +3,16 @@
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 use segspec_language::model::{
-    Check, CheckKind, Delta, ExprKind, Int, List, ListKind, Shape, Spec, TypeDef, Var,
+    Check, CheckKind, Delta, ExprKind, Int, List, ListKind, Shape, Spec, Ty, TypeDef, Var,
 };
 
 use super::checks::ItemChecks;
 use super::function::{Env, Function, Mode, Place, Repr, field_value, used_bindings};
+use super::printing::mentions;
 use super::{Generator, types};
+
+/// The most parameters for whose values the loop is copied.
+const MOST_SPECIALIZED: usize = 2;
 
 fn is_uvarint(spec: &Spec, shape: &Shape) -> bool {
     matches!(spec.plain(shape), Shape::Int(Int::Uvarint))
@@ -22,6 +26,24 @@ fn has_simple_checks<'c>(mut checks: impl Iterator<Item = &'c Check>) -> bool {
 pub fn uvarints<'s>(spec: &Spec, shape: &'s Shape) -> Option<&'s List> {
     let Shape::List(list) = shape else { return None };
     (list.kind == ListKind::Counted(Int::Uvarint) && is_uvarint(spec, &list.item)).then_some(list)
+}
+
+/// Whether `list` has gaps whose sums must increase, and its checks but those on their order.
+/// Lanes cannot make a sum wrap, so the sums never fall, and rise unless a gap is zero.
+fn rising(list: &List) -> (bool, Vec<&Check>) {
+    let summed = list.delta.map(|delta| {
+        ExprKind::Var(if let Delta::Field(index) = delta {
+            Var::ItemField(index)
+        } else {
+            Var::Item
+        })
+    });
+    let is_on_sums = |check: &&Check| matches!(&check.kind, CheckKind::Order { keys, .. } if keys.iter().all(|key| Some(&key.kind) == summed.as_ref()));
+    let (on_sums, others): (Vec<_>, Vec<_>) = list.checks.iter().partition(is_on_sums);
+    (
+        on_sums.iter().any(|check| matches!(check.kind, CheckKind::Order { strict: true, .. })),
+        others,
+    )
 }
 
 impl<'s> Generator<'s> {
@@ -60,9 +82,22 @@ impl<'s> Generator<'s> {
             .collect();
         let (setup, item) = function.walk_lanes(list, &env);
         let skimmer = function.skimmer(list);
+        let mut walk =
+            quote!(#setup lanes.list(input, #[inline(always)] |lanes| { #item Some(()) }));
+        let used = def
+            .params
+            .iter()
+            .zip(&args)
+            .filter(|(_, name)| mentions(&walk, &name.to_string()))
+            .collect::<Vec<_>>();
+        for (param, name) in used.into_iter().take(MOST_SPECIALIZED).rev() {
+            let split =
+                if *param.ty.present() == Ty::Bool { quote!(for_flag) } else { quote!(for_known) };
+            walk = quote!(lanes::#split(#name, #[inline(always)] |#name| { #walk }));
+        }
         let body = quote! {
-            #setup
-            match lanes.list(input, #[inline(always)] |lanes| { #item Some(()) }) {
+            let verdict = { #walk };
+            match verdict {
                 lanes::Verdict::Sound => view::open(input, read::uvarint, #skimmer),
                 lanes::Verdict::Declined => Self::scan(input #(, #args)*, observer),
                 lanes::Verdict::Damaged => lanes::confirmed(Self::scan(input #(, #args)*, &mut rt::Unobserved)),
@@ -71,7 +106,7 @@ impl<'s> Generator<'s> {
         let (signature, view) = (function.signature(&body), self.view_of(def));
         Some(quote! {
             /// Like `scan`, but faster, for a list that fills `input`. That must lie in the bytes of `lanes`.
-            #[inline]
+            #[inline(always)]
             pub fn scan_whole<'a>(input: &'a [u8], #signature) -> rt::Parsed<'a, #view> { #body }
         })
     }
@@ -81,25 +116,25 @@ impl<'s> Function<'_, 's> {
     /// What comes before the list, and the statements for one item. Since this path gives no
     /// reasons, the order of its checks does not matter.
     fn walk_lanes(&mut self, list: &'s List, outer: &Env<'s>) -> (TokenStream, TokenStream) {
-        let (check_setup, checks) = self.item_checks(&list.checks, outer);
+        let (is_rising, others) = rising(list);
+        let (check_setup, checks) = self.item_checks(others, outer);
         let delta = list.delta.map(|_| self.local("delta"));
-        let delta_setup =
-            delta.as_ref().map(|delta| quote!(let mut #delta = check::Delta::default();));
+        let (state, verdict) = if is_rising {
+            (quote!(lanes::Rising), Some(quote!(?)))
+        } else {
+            (quote!(check::Delta), None)
+        };
+        let delta_setup = delta.as_ref().map(|delta| quote!(let mut #delta = #state::default();));
         let Some(used) = self.spec.interleaved(list) else {
-            let (sum, env) = (
-                delta.map(|delta| quote!(let item = #delta.value(item);)),
-                self.at_item(list, outer, Repr::View),
-            );
-            let checks = self.passes(&checks, &env);
-            let item = if checks.is_empty() {
-                quote!(lanes.ints::<1>()?;)
-            } else {
-                quote!(let [item] = lanes.ints()?; #sum #checks)
+            let checks = self.passes(&checks, &self.at_item(list, outer, Repr::View));
+            let item = if mentions(&checks, "item") { quote!(item) } else { quote!(_) };
+            let take = match delta {
+                Some(delta) => {
+                    quote!(let [gap] = lanes.ints()?; let #item = #delta.value(gap) #verdict;)
+                }
+                None => quote!(let [#item] = lanes.ints()?;),
             };
-            return (
-                if checks.is_empty() { quote!() } else { quote!(#delta_setup #check_setup) },
-                item,
-            );
+            return (quote!(#delta_setup #check_setup), quote!(#take #checks));
         };
         let (def, (bindings, mut env), mut list_env) =
             (&self.spec[used.ty], self.bind_arguments(used, outer), outer.clone());
@@ -115,7 +150,7 @@ impl<'s> Function<'_, 's> {
                 );
                 rest.extend(self.walk_run(inner, &name, &env));
             } else if list.delta == Some(Delta::Field(index)) {
-                rest.extend(quote!(let #name = #delta.value(#name);));
+                rest.extend(quote!(let #name = #delta.value(#name) #verdict;));
             }
             let place =
                 Place { shape: Some(&field.shape), ..Place::new(&name, Repr::View, &field.ty) };
@@ -137,30 +172,13 @@ impl<'s> Function<'_, 's> {
 
     /// Checks the inner list in the local `run`, and leaves its view there.
     fn walk_run(&mut self, list: &'s List, run: &Ident, env: &Env<'s>) -> TokenStream {
-        // Rising sums need only gaps that are not zero, and no gaps at all give falling ones.
-        let order_of_gaps = |check: &Check| match &check.kind {
-            CheckKind::Order { keys, strict }
-                if list.delta.is_some()
-                    && keys.iter().all(|it| it.kind == ExprKind::Var(Var::Item)) =>
-            {
-                Some(*strict)
-            }
-            _ => None,
-        };
-        let hop = list
-            .checks
-            .iter()
-            .any(|it| order_of_gaps(it) == Some(true))
-            .then(|| quote!(#run.increases()?;));
-        let (setup, others) =
-            self.item_checks(list.checks.iter().filter(|it| order_of_gaps(it).is_none()), env);
+        let (is_rising, others) = rising(list);
+        let (hop, (setup, others)) =
+            (is_rising.then(|| quote!(#run.increases()?;)), self.item_checks(others, env));
         let (gaps, checks) =
             (list.delta.is_some(), self.passes(&others, &self.at_item(list, env, Repr::View)));
-        let item = if super::printing::mentions(&checks, "item") {
-            format_ident!("item")
-        } else {
-            format_ident!("_item")
-        };
+        let item =
+            if mentions(&checks, "item") { format_ident!("item") } else { format_ident!("_item") };
         let each = (!others.is_empty()).then(|| quote!(#setup for #item in #run { #checks }));
         quote!(#hop let #run = #run.view::<#gaps>(); #each)
     }

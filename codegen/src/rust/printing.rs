@@ -78,15 +78,16 @@ fn imports(items: &TokenStream, text: &str) -> String {
     let is_used = |name: &&str| {
         mentions_module(items, name) || *name == "wire" && text.contains("with = \"wire::")
     };
-    let context = ["field", "item"].iter().any(|method| {
+    let calls = |method: &str| {
         find(items, &|before, token, after| {
-            is_punct(before, '.') && is_named(token, method) && matches!(after, Some(TokenTree::Group(it)) if it.delimiter() == proc_macro2::Delimiter::Parenthesis)
+            is_punct(before, '.')
+                && is_named(token, method)
+                && matches!(after, Some(TokenTree::Group(it)) if it.delimiter() == proc_macro2::Delimiter::Parenthesis)
         })
-    });
-    let names = ["self as rt"]
-        .into_iter()
-        .chain(context.then_some("Context as _"))
-        .chain(modules.into_iter().filter(is_used));
+    };
+    let traits = [("Context as _", calls("field") || calls("item")), ("Show as _", calls("show"))];
+    let traits = traits.into_iter().filter_map(|(name, is_used)| is_used.then_some(name));
+    let names = ["self as rt"].into_iter().chain(traits).chain(modules.into_iter().filter(is_used));
     let map = if mentions(items, "BTreeMap") { "use std::collections::BTreeMap;\n\n" } else { "" };
     format!("{map}use segspec_runtime::{{{}}};\n", names.collect::<Vec<_>>().join(", "))
 }

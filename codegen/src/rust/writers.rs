@@ -245,12 +245,29 @@ impl<'s> Function<'_, 's> {
         let mut body = self.take_fields(def, whole, &mut env);
         let (late, early): (Vec<usize>, Vec<usize>) =
             (0..def.fields.len()).partition(|&index| def.computes(index));
-        body.extend(
-            early
-                .into_iter()
-                .map(|index| self.write_member(def, index, &env))
-                .collect::<TokenStream>(),
-        );
+        let is_list = |&index: &usize| {
+            matches!(
+                (&def.fields[index].shape, &def.fields[index].ty),
+                (Shape::File(_), Ty::List(_))
+            )
+        };
+        let lists: Vec<_> = early
+            .iter()
+            .copied()
+            .filter(is_list)
+            .map(|index| env.vars[&Var::Field(index)].tokens.clone())
+            .collect();
+        let writers: Vec<_> =
+            early.iter().map(|&index| self.write_member(def, index, &env)).collect();
+        if lists.len() > 1
+            && early.iter().all(|&index| matches!(def.fields[index].shape, Shape::File(_)))
+        {
+            body.extend(
+                quote!(folder.each(#(#lists.len())+*, &[#(&|folder| { #writers Ok(()) }),*])?;),
+            );
+        } else {
+            body.extend(writers);
+        }
         body.extend(self.compute(&def.checks, &env));
         body.extend(
             late.into_iter()

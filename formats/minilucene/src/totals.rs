@@ -33,6 +33,8 @@ pub struct Totals {
     pub notes: Vec<Finding>,
     /// The weighted sum for the term being read.
     term_sum: u64,
+    /// Where the last term's field lay. A repeat is mostly the same slice, which spares comparing.
+    last_field: (usize, usize),
     /// The weighted sum for each field of the segment being read.
     field_sums: Vec<(String, u64)>,
 }
@@ -57,8 +59,12 @@ impl raw::Observer for Totals {
         self.counts.terms += 1;
         self.counts.postings += term.postings.len() as u64;
         let term_sum = std::mem::take(&mut self.term_sum);
+        let slice = (term.field.as_ptr().addr(), term.field.len());
+        let is_same_slice = std::mem::replace(&mut self.last_field, slice) == slice;
         match self.field_sums.last_mut() {
-            Some((field, sum)) if field == term.field => *sum = sum.wrapping_add(term_sum),
+            Some((field, sum)) if is_same_slice || field == term.field => {
+                *sum = sum.wrapping_add(term_sum)
+            }
             _ => self.field_sums.push((term.field.to_owned(), term_sum)),
         }
     }

@@ -165,13 +165,9 @@ impl<'s> Reader<'s> {
         match &check.kind {
             CheckKind::Require(condition) => {
                 check::require(scope.holds(condition) == Ok(true), || {
-                    let operands = condition.operands();
-                    let values: Vec<_> = operands.iter().map(|operand| value_of(operand)).collect();
-                    let named = operands
-                        .iter()
-                        .zip(&values)
-                        .map(|(it, value)| (&*it.text, value as &dyn Show));
-                    rule.unmet(at, &condition.text, &named.collect::<Vec<_>>())
+                    let operands =
+                        condition.operands().into_iter().map(|it| (&*it.text, value_of(it).show()));
+                    rule.unmet(at, &condition.text, &operands.collect::<Vec<_>>())
                 })
             }
             CheckKind::Computed { target, formula } => {

@@ -7,7 +7,7 @@ use std::fmt;
 use serde::{Serialize, Serializer};
 
 use crate::Fault;
-use crate::check::{Key, passes};
+use crate::check::passes;
 use crate::simd;
 use crate::simd::json::{Mark, next_special};
 
@@ -71,7 +71,7 @@ pub struct Strings<'a>(&'a [u8]);
 
 /// Verifies an object of strings from the places of its quotes.
 struct Scan<'a, F> {
-    text: &'a [u8],
+    text: &'a str,
     check: F,
     quotes: usize,
     last_quote: usize,
@@ -82,7 +82,7 @@ impl<'a, F: FnMut(&str) -> Result<(), Fault>> Scan<'a, F> {
     #[inline(always)]
     fn quote(&mut self, at: usize) -> Option<()> {
         let last = std::mem::replace(&mut self.last_quote, at);
-        let follows = |separator| at == last + 2 && self.text[at - 1] == separator;
+        let follows = |separator| at == last + 2 && self.text.as_bytes()[at - 1] == separator;
         self.quotes += 1;
         match self.quotes % 4 {
             1 => passes(if self.quotes == 1 { at == 1 } else { follows(b',') }),
@@ -93,10 +93,15 @@ impl<'a, F: FnMut(&str) -> Result<(), Fault>> Scan<'a, F> {
     }
 
     /// Takes a key with its closing quote.
-    #[inline]
-    fn key(&mut self, spelling: &'a [u8]) -> Option<()> {
-        let key = take_string(&mut str::from_utf8(spelling).ok()?)?;
-        let is_in_order = self.last_key.as_deref().is_none_or(|last| last.order(&&*key).is_lt());
+    #[inline(always)]
+    fn key(&mut self, mut spelling: &'a str) -> Option<()> {
+        let has_escape = spelling.bytes().any(|byte| byte == b'\\');
+        let key = if has_escape {
+            take_string(&mut spelling)?
+        } else {
+            spelling.strip_suffix('"')?.into()
+        };
+        let is_in_order = self.last_key.as_deref().is_none_or(|last| last.bytes().lt(key.bytes()));
         passes(is_in_order && (self.check)(&key).is_ok())?;
         self.last_key = Some(key);
         Some(())
@@ -109,8 +114,14 @@ impl<'a> Strings<'a> {
     #[inline]
     pub fn scan(text: &'a [u8], check: impl FnMut(&str) -> Result<(), Fault>) -> Option<Self> {
         let [b'{', .., b'}'] = text else { return None };
-        let mut scan = Scan { text, check, quotes: 0, last_quote: 0, last_key: None };
-        let is_ascii = simd::json::marks(
+        let mut scan = Scan {
+            text: simdutf8::basic::from_utf8(text).ok()?,
+            check,
+            quotes: 0,
+            last_quote: 0,
+            last_key: None,
+        };
+        simd::json::marks(
             simd::level(),
             text,
             #[inline(always)]
@@ -120,7 +131,7 @@ impl<'a> Strings<'a> {
             },
         )?;
         let is_closed = scan.quotes % 4 == 0 && scan.last_quote + 2 == text.len();
-        (is_closed && (is_ascii || simdutf8::basic::from_utf8(text).is_ok())).then_some(Self(text))
+        is_closed.then_some(Self(text))
     }
 
     /// A view of text that is known to be sound.

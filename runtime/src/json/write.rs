@@ -70,6 +70,7 @@ impl Writer<'_> {
     }
 
     /// Writes text that has no quote, backslash or control character.
+    #[inline]
     fn plain(&mut self, text: &str) {
         if self.escape == Escape::Minimal {
             return self.literal(text);
@@ -89,7 +90,10 @@ impl ToJson for str {
         let mut rest = self;
         while let Some(special) = next_special(rest.as_bytes()) {
             out.plain(&rest[..special]);
-            out.literal(escape_of(rest.as_bytes()[special]));
+            match escape_of(rest.as_bytes()[special]).as_bytes() {
+                &[backslash, letter] => out.out.extend([backslash, letter]),
+                long => out.out.extend_from_slice(long),
+            }
             rest = &rest[special + 1..];
         }
         out.plain(rest);

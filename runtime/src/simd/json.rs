@@ -37,9 +37,9 @@ fn bits_at<S: Simd, const N: usize>(
 
 /// Shows `visit` the marks of `text`: for each block its escapes, and then its quotes in order.
 ///
-/// It gives whether the text is ASCII, or `None` if it has a control character or `visit` objects.
+/// It gives `None` if the text has a control character or `visit` objects.
 #[inline]
-pub fn marks(level: Level, text: &[u8], visit: impl FnMut(Mark) -> Option<()>) -> Option<bool> {
+pub fn marks(level: Level, text: &[u8], visit: impl FnMut(Mark) -> Option<()>) -> Option<()> {
     dispatch!(level, simd => find_marks(simd, text, visit))
 }
 
@@ -48,10 +48,10 @@ fn find_marks<S: Simd>(
     simd: S,
     text: &[u8],
     mut visit: impl FnMut(Mark) -> Option<()>,
-) -> Option<bool> {
-    let (mut starts_escaped, mut non_ascii) = (0, 0);
+) -> Option<()> {
+    let mut starts_escaped = 0;
     for start in (0..text.len()).step_by(BLOCK) {
-        let [quotes, backslashes, newlines, controls, high] = bits_at(
+        let [quotes, backslashes, newlines, controls] = bits_at(
             simd,
             text,
             start,
@@ -64,7 +64,6 @@ fn find_marks<S: Simd>(
                     backslashes.to_bitmask(),
                     newlines.to_bitmask(),
                     bytes.simd_lt(0x20).to_bitmask(),
-                    bytes.simd_ge(0x80).to_bitmask(),
                 ]
             },
         );
@@ -74,7 +73,7 @@ fn find_marks<S: Simd>(
         let even_runs = runs & !runs.wrapping_add(runs & !(runs << 1) & EVEN_BITS);
         let escapes = even_runs & EVEN_BITS | runs & !even_runs & !EVEN_BITS;
         let escaped = escapes << 1 | starts_escaped;
-        (starts_escaped, non_ascii) = (escapes >> (BLOCK - 1), non_ascii | high);
+        starts_escaped = escapes >> (BLOCK - 1);
         if controls != 0 {
             return None;
         }
@@ -88,7 +87,7 @@ fn find_marks<S: Simd>(
     if starts_escaped != 0 {
         visit(Mark::Escape(text.len() - 1))?;
     }
-    Some(non_ascii == 0)
+    Some(())
 }
 
 #[inline(always)]
@@ -130,7 +129,7 @@ mod tests {
     use super::*;
 
     /// The scalar twin.
-    fn one_by_one(text: &[u8]) -> Option<(bool, Vec<Mark>)> {
+    fn one_by_one(text: &[u8]) -> Option<Vec<Mark>> {
         let (mut found, mut at) = (Vec::new(), 0);
         while let Some(byte) = text.get(at) {
             match (byte, text.get(at + 1)) {
@@ -141,7 +140,7 @@ mod tests {
             }
             at += if *byte == b'\\' { 2 } else { 1 };
         }
-        text.iter().all(|&byte| byte >= 0x20).then_some((text.is_ascii(), found))
+        text.iter().all(|&byte| byte >= 0x20).then_some(found)
     }
 
     #[test]
@@ -162,17 +161,12 @@ mod tests {
             assert_eq!(next_special(&text), text.iter().position(is_special));
             for level in super::super::levels() {
                 let mut found = Vec::new();
-                let is_ascii = marks(level, &text, |mark| {
+                let outcome = marks(level, &text, |mark| {
                     found.push(mark);
                     Some(())
                 });
                 found.sort_by_key(|&(Mark::Quote(at) | Mark::Escape(at))| at);
-                assert_eq!(
-                    is_ascii.map(|it| (it, found)),
-                    one_by_one(&text),
-                    "{}",
-                    text.escape_ascii()
-                );
+                assert_eq!(outcome.map(|()| found), one_by_one(&text), "{}", text.escape_ascii());
             }
         }
     }

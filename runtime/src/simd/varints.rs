@@ -1,7 +1,7 @@
 //! Decodes a run of varints at once, into 32-bit lanes.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, i16x16, u8x16, u8x32, u8x64, u16x16, u32x8};
+use fearless_simd::{Level, dispatch, i16x16, u8x16, u8x32, u8x64, u16x16, u32x4, u32x8};
 
 /// The bytes that one bitmap word covers.
 pub const BLOCK: usize = 64;
@@ -107,11 +107,12 @@ impl Decoded {
         None
     }
 
-    /// How many varints end before the byte at `offset`.
+    /// How many varints there are up to the byte at `offset`, if one ends with it.
     #[inline(always)]
-    pub fn rank(&self, offset: usize) -> usize {
-        let (before, ends) = self.blocks[offset / BLOCK];
-        before + (ends & ((1 << (offset % BLOCK)) - 1)).count_ones() as usize
+    pub fn lanes_ending_with(&self, offset: usize) -> Option<usize> {
+        let (before, ends) = *self.blocks.get(offset / BLOCK)?;
+        let up_to = ends << (BLOCK - 1 - offset % BLOCK);
+        (up_to.leading_zeros() == 0).then(|| before + up_to.count_ones() as usize)
     }
 
     /// Where the varint numbered `lane` starts.
@@ -152,8 +153,8 @@ pub fn all_fit(level: Level, bytes: &[u8]) -> bool {
 
 /// A bit for each of `lanes` that is zero.
 #[inline(always)]
-pub fn zeros(lanes: &[u32; 8]) -> u64 {
-    lanes.iter().enumerate().fold(0, |bits, (index, &lane)| bits | u64::from(lane == 0) << index)
+pub fn zeros(lanes: &[u32; 4]) -> u64 {
+    dispatch!(Level::baseline(), simd => u32x4::load_array_ref(simd, lanes).simd_eq(0).to_bitmask())
 }
 
 #[cfg(test)]
@@ -182,20 +183,17 @@ mod tests {
             if round % 3 == 0 {
                 bytes.insert(random.usize(..=bytes.len()), [0, 0x80, 0xff][random.usize(..3)]);
             }
+            let lanes: [u32; 4] = std::array::from_fn(|_| random.u32(..2) << random.u32(..32));
+            assert_eq!(zeros(&lanes), (0..4).filter(|&at| lanes[at] == 0).map(|at| 1 << at).sum());
             let (expected, covered) = one_by_one(&bytes);
             for level in super::super::levels() {
                 decoded.fill(level, &bytes);
-                assert_eq!(
-                    (decoded.covered, decoded.rank(covered)),
-                    (covered, expected.len()),
-                    "{bytes:02x?}"
-                );
+                assert_eq!(decoded.covered, covered, "{bytes:02x?}");
                 for (lane, &(offset, value)) in expected.iter().enumerate() {
-                    assert_eq!(
-                        (decoded.lanes[lane], decoded.offset_of(lane), decoded.rank(offset)),
-                        (value, offset, lane)
-                    );
+                    assert_eq!((decoded.lanes[lane], decoded.offset_of(lane)), (value, offset));
                 }
+                let ends = (0..covered).filter_map(|offset| decoded.lanes_ending_with(offset));
+                assert!(ends.eq(1..=expected.len()));
                 if bytes.last().is_none_or(|&last| last < 0x80) {
                     assert_eq!(
                         [all_fit(level, &bytes), !decoded.met_misfit],

@@ -49,7 +49,8 @@ struct Inverter {
 /// Numbers terms as they first appear.
 #[derive(Default)]
 struct Vocabulary {
-    numbers: HashTable<u32>,
+    /// Each term's [`abbreviation`] and number. Most look-ups need not touch the term itself.
+    numbers: HashTable<(u64, u32)>,
     terms: Vec<String>,
     hasher: foldhash::fast::RandomState,
 }
@@ -130,18 +131,27 @@ impl Vocabulary {
     #[inline]
     fn number(&mut self, term: &str) -> u32 {
         let Self { numbers, terms, hasher } = self;
-        let entry = numbers.entry(
-            hasher.hash_one(term),
-            |&it| terms[it as usize] == term,
-            |&it| hasher.hash_one(&terms[it as usize]),
-        );
-        *entry
-            .or_insert_with(|| {
-                terms.push(term.to_owned());
-                terms.len() as u32 - 1
-            })
-            .get()
+        let (short, hash) = (abbreviation(term), hasher.hash_one(term));
+        let is_it = |&(other, number): &(u64, u32)| {
+            other == short && (term.len() < 8 || terms[number as usize] == term)
+        };
+        if let Some(&(_, number)) = numbers.find(hash, is_it) {
+            return number;
+        }
+        terms.push(term.to_owned());
+        let number = terms.len() as u32 - 1;
+        numbers.insert_unique(hash, (short, number), |&(_, number)| {
+            hasher.hash_one(terms[number as usize].as_str())
+        });
+        number
     }
+}
+
+/// A term's length, up to eight, and its first seven bytes. It tells any shorter term from all others.
+#[inline(always)]
+fn abbreviation(term: &str) -> u64 {
+    term.bytes().take(7).fold(term.len().min(8) as u64, |bits, byte| bits << 8 | u64::from(byte))
+        << (8 * 7_usize.saturating_sub(term.len()))
 }
 
 impl Inverter {

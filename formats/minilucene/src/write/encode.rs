@@ -65,11 +65,14 @@ fn parse<T: DeserializeOwned>(json: &[u8]) -> Result<T, Error> {
     })
 }
 
-fn encoded<C: Codec<Value: DeserializeOwned>>(
+fn encoded<C: Codec<Value: DeserializeOwned + Send + 'static>>(
     json: &[u8],
     params: &C::Params,
 ) -> Result<C::Output, Error> {
-    Ok(C::encode(&parse(json)?, params)?)
+    let value = parse(json)?;
+    let output = C::encode(&value, params)?;
+    super::discard(value);
+    Ok(output)
 }
 
 /// The file `name`, which is like the file `kind` of an index.

@@ -174,7 +174,10 @@ impl Publisher<'_> {
             fields: Some(self.schema.fields().clone()),
             ..Default::default()
         };
-        Ok(raw::Segment::encode(&raw::Segment { meta, data, live_docs: None }, &params)?)
+        let segment = raw::Segment { meta, data, live_docs: None };
+        let files = raw::Segment::encode(&segment, &params)?;
+        super::discard(segment);
+        Ok(files)
     }
 
     fn encode_manifest(&self, manifest: &raw::Manifest) -> Result<Vec<u8>, Error> {

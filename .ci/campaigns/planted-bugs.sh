@@ -12,7 +12,7 @@ plant() {
         SECONDS=0
         ! cargo fuzz run postings $corpus -- -max_total_time=60 2> "$scratch/fuzz.log" ||
             fail "the bug in $1 was not found"
-        grep -q 'and the interpreter differ' "$scratch/fuzz.log" || fail "see $scratch/fuzz.log"
+        grep -qE 'and the interpreter differ|refused a sound list' "$scratch/fuzz.log" || fail "see $scratch/fuzz.log"
         echo "$1: found in $SECONDS s, from ${corpus:+an empty corpus, not }the vectors"
     done
 }

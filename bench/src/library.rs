@@ -11,6 +11,9 @@ use crate::baselines::{binrw, nom, scalar, writer};
 use crate::corpora::Prepared;
 use crate::timing::{lone_row, race, row, time};
 
+/// A baseline's parser of terms.bin and postings.bin, given the number of documents.
+type TermsParser = fn(&[u8], &[u8], u64) -> Option<Vec<raw::Term>>;
+
 pub fn compare(prepared: &Prepared, segments: &[Files]) -> Result<()> {
     let params = raw::SegmentDataParams::default();
     let values: Vec<SegmentData> =
@@ -134,7 +137,7 @@ fn read_postings(
         sum
     };
     ensure!(by_iterator() == by_visitor() && (segments.len() > 1 || by_visitor() == expected));
-    let baseline = |terms: fn(&[u8], &[u8], u64) -> Option<Vec<raw::Term>>| -> Duration {
+    let baseline = |terms: TermsParser| -> Duration {
         time(|| {
             let all = segments
                 .iter()

@@ -1,4 +1,4 @@
-"""Searches an index with the MiniLucene reference, and prints the number of hits: INDEX FIELD QUERY."""
+"""Prints how many hits the MiniLucene reference finds. Arguments: INDEX FIELD QUERY."""
 
 import sys
 from pathlib import Path

@@ -10,6 +10,9 @@ use crate::catalog::{Change, Intent};
 use crate::solve::{Slot, resized};
 use crate::{Case, Subject};
 
+/// A way to spoil a tiling: its name, its description, the fault, and the changes that bring it.
+type Way<'a> = (&'a str, &'a str, Fault<'a>, Vec<(Site, Change<'a>)>);
+
 /// Every piece that a writer produces for `case`, with its bytes.
 pub(crate) fn pieces(subject: Subject<'_>, case: &Case) -> Vec<(Site, Vec<u8>)> {
     let mut pieces = Vec::new();
@@ -63,7 +66,7 @@ impl<'s> Deriver<'s, '_> {
             renumber(int, "", "", Intent::Harmless, change)
         };
         let extra = || appending("", "", Intent::Harmless);
-        let ways: Vec<(&str, &str, Fault<'_>, Vec<(Site, Change<'_>)>)> = match items {
+        let ways: Vec<Way<'_>> = match items {
             0 => vec![(
                 "no-slices",
                 "there are no slices, but their file has a byte",

@@ -64,7 +64,7 @@ pub fn predecessor(value: &Value) -> Option<Value> {
 
 fn next_word(word: &str) -> String {
     match word.as_bytes().last() {
-        Some(last @ b'a'..b'z') => format!("{}{}", &word[..word.len() - 1], char::from(last + 1)),
+        Some(last @ b'a'..=b'y') => format!("{}{}", &word[..word.len() - 1], char::from(last + 1)),
         _ => format!("{word}a"),
     }
 }

@@ -130,7 +130,7 @@ impl<'a> Strings<'a> {
                 Mark::Escape(at) => minimal_escape(&text[at..]).map(drop),
             },
         )?;
-        let is_closed = scan.quotes % 4 == 0 && scan.last_quote + 2 == text.len();
+        let is_closed = scan.quotes.is_multiple_of(4) && scan.last_quote + 2 == text.len();
         is_closed.then_some(Self(text))
     }
 

@@ -184,7 +184,10 @@ mod tests {
                 bytes.insert(random.usize(..=bytes.len()), [0, 0x80, 0xff][random.usize(..3)]);
             }
             let lanes: [u32; 4] = std::array::from_fn(|_| random.u32(..2) << random.u32(..32));
-            assert_eq!(zeros(&lanes), (0..4).filter(|&at| lanes[at] == 0).map(|at| 1 << at).sum());
+            assert_eq!(
+                zeros(&lanes),
+                (0..4).filter(|&at| lanes[at] == 0).map(|at| 1 << at).sum::<u64>()
+            );
             let (expected, covered) = one_by_one(&bytes);
             for level in super::super::levels() {
                 decoded.fill(level, &bytes);

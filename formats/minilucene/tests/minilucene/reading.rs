@@ -48,6 +48,12 @@ fn terms_and_documents_span_segments_and_leave_out_the_deleted() {
         let (dictionary, stored) = (index.dictionary().unwrap(), index.documents().unwrap());
         let key = |it: &Term<'_>| (it.field.to_owned(), it.term.to_owned());
         assert!(dictionary.terms().map(|it| (key(&it), postings(&it))).eq(terms.clone()));
+        let mut visited = BTreeMap::<_, Postings>::new();
+        dictionary.for_each_posting(|field, term, it| {
+            let found = (it.doc_id, it.term_frequency, it.positions.iter().collect());
+            visited.entry((field.to_owned(), term.to_owned())).or_default().push(found);
+        });
+        assert_eq!(visited, terms);
         for ((field, term), expected) in &terms {
             assert_eq!(postings(&dictionary.get(field, term).unwrap()), *expected);
             let between = (field.clone(), format!("{term}\0\0"));

@@ -1,5 +1,6 @@
 //! With any one check taken out of the generated code, some published vector fails.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::Ordering;
 
 use segspec_conformance::{Expect, Vector};
@@ -18,7 +19,10 @@ impl Visitor for Misses {
         let is_missed = |vector: &&Vector| {
             let params = serde_json::from_value(vector.params.clone().into()).unwrap_or_default();
             let input = C::as_input(C::Output::from_data(&vector.data).unwrap());
-            C::decode(input, &params).is_ok() || C::validate(input, &params).is_ok()
+            let accepts =
+                || C::decode(input, &params).is_ok() || C::validate(input, &params).is_ok();
+            // If the plain path accepts what the tuned path has refused, a debug build panics.
+            catch_unwind(AssertUnwindSafe(accepts)).unwrap_or(true)
         };
         self.0 += PUBLISHED
             .iter()

@@ -4,6 +4,7 @@
 //! damage. Even: two bytes that choose a valid value to start from, and then the contents of the
 //! files to put in the place of its own, with [`SEPARATOR`] between them.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::PathBuf;
 
 use segspec_language::interpret::{Piece, Site, Writer};
@@ -20,6 +21,12 @@ const AS_THEY_ARE: u8 = 0;
 const RANDOM: u8 = 1;
 /// The files that record checksums are written afresh, so that they do not wall the fuzzer off.
 const REPAIRED: u8 = 2;
+
+/// How many choices make a random value of some size.
+const CHOICES: usize = 200;
+/// From an empty corpus, inputs stay short for minutes. Fewer choices than this would make only
+/// trivial values, so they serve as a seed for more.
+const FEWEST_CHOICES: usize = 40;
 
 /// A valid value whose files the fuzzer replaces.
 struct Base {
@@ -78,7 +85,7 @@ impl<C: Codec> Target<C> {
         }
         target
             .seeds
-            .extend((0..64).map(|seed| [&[RANDOM][..], &random::entropy(seed, 200)].concat()));
+            .extend((0..64).map(|seed| [&[RANDOM][..], &random::entropy(seed, CHOICES)].concat()));
         target
     }
 
@@ -119,7 +126,11 @@ impl<C: Codec> Target<C> {
     /// Tests one input. It panics on a bug.
     pub fn run(&self, input: &[u8]) {
         match input {
-            [mode, entropy @ ..] if mode & RANDOM != 0 => drop(self.oracle.check_random(entropy)),
+            [mode, choices @ ..] if mode & RANDOM != 0 && choices.len() < FEWEST_CHOICES => {
+                let seed = BuildHasherDefault::<DefaultHasher>::new().hash_one(input);
+                self.oracle.check_random(&random::entropy(seed, CHOICES));
+            }
+            [mode, choices @ ..] if mode & RANDOM != 0 => drop(self.oracle.check_random(choices)),
             [mode, low, high, contents @ ..] if !self.bases.is_empty() => {
                 let base =
                     &self.bases[usize::from(u16::from_le_bytes([*low, *high])) % self.bases.len()];

@@ -3,10 +3,9 @@
 use std::io;
 use std::process::ExitCode;
 
-use anstream::eprintln;
 use segspec_runtime::{Finding, Level, Status};
 
-use crate::output::{ERROR, printable};
+use crate::output::{ERROR, printable, tell};
 
 pub const HELP: &str = "\
 Exit codes:
@@ -62,7 +61,7 @@ pub fn report(error: &anyhow::Error) -> Exit {
         return Exit::Sound;
     }
     match error.downcast_ref::<segspec_language::Diagnostics>() {
-        Some(diagnostics) => eprintln!("{}", diagnostics.styled()),
+        Some(diagnostics) => tell(&diagnostics.styled().to_string()),
         None => complain(&format!("{error:#}")),
     }
     Exit::CouldNotRun
@@ -75,8 +74,6 @@ pub fn fail(message: &str) -> Exit {
 }
 
 pub fn complain(message: &str) {
-    eprintln!(
-        "{ERROR}error{ERROR:#}: {}",
-        message.lines().map(printable).collect::<Vec<_>>().join("\n")
-    );
+    let lines: Vec<_> = message.lines().map(printable).collect();
+    tell(&format!("{ERROR}error{ERROR:#}: {}", lines.join("\n")));
 }

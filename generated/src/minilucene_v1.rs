@@ -934,7 +934,7 @@ impl Document {
 #[serde(crate = "rt::serde", deny_unknown_fields)]
 pub struct DocumentParams {
     /// The schema's fields.
-    #[serde(default)]
+    #[serde(default, with = "wire::As::<Option<wire::Map>>")]
     pub fields: Option<BTreeMap<String, FieldOptions>>,
 }
 
@@ -945,7 +945,7 @@ impl rt::Codec for Document {
     type Params = DocumentParams;
     type Input<'a> = &'a [u8];
     type Output = Vec<u8>;
-    type Wire = wire::Same;
+    type Wire = wire::Map;
 
     fn decode(input: Self::Input<'_>, params: &Self::Params) -> Result<Self::Value, rt::Error> {
         rt::codec::read_bytes(input, |input| Self::parse(input, params.fields.as_ref()))
@@ -1015,7 +1015,7 @@ impl Stored {
 #[serde(crate = "rt::serde", deny_unknown_fields)]
 pub struct StoredParams {
     /// The schema's fields.
-    #[serde(default)]
+    #[serde(default, with = "wire::As::<Option<wire::Map>>")]
     pub fields: Option<BTreeMap<String, FieldOptions>>,
 }
 
@@ -1026,7 +1026,7 @@ impl rt::Codec for Stored {
     type Params = StoredParams;
     type Input<'a> = &'a [u8];
     type Output = Vec<u8>;
-    type Wire = wire::Same;
+    type Wire = Vec<wire::Map>;
 
     fn decode(input: Self::Input<'_>, params: &Self::Params) -> Result<Self::Value, rt::Error> {
         rt::codec::read_bytes(input, |input| Self::parse(input, params.fields.as_ref()))
@@ -1384,7 +1384,7 @@ pub struct NormsParams {
     #[serde(with = "wire::As::<wire::Int>")]
     pub max_doc: u64,
     /// The schema's fields.
-    #[serde(default)]
+    #[serde(default, with = "wire::As::<Option<wire::Map>>")]
     pub fields: Option<BTreeMap<String, FieldOptions>>,
 }
 
@@ -1447,6 +1447,7 @@ impl<'a> view::Skim<'a> for NormsSkimmer {
 #[serde(crate = "rt::serde", deny_unknown_fields)]
 pub struct SegmentData {
     /// The documents.
+    #[serde(with = "wire::As::<Vec<wire::Map>>")]
     pub stored: Vec<BTreeMap<String, String>>,
     /// The documents' lengths, by field.
     pub norms: Vec<FieldNorms>,
@@ -1461,6 +1462,7 @@ pub struct SegmentData {
 #[serde(crate = "rt::serde")]
 pub struct SegmentDataView<'a> {
     /// The documents.
+    #[serde(with = "wire::As::<Option<Vec<wire::Map>>>")]
     pub stored: Option<StoredView<'a>>,
     /// The documents' lengths, by field.
     pub norms: Option<NormsView<'a>>,
@@ -1671,7 +1673,7 @@ impl SegmentData {
 #[serde(crate = "rt::serde", deny_unknown_fields)]
 pub struct SegmentDataParams {
     /// The schema's fields.
-    #[serde(default)]
+    #[serde(default, with = "wire::As::<Option<wire::Map>>")]
     pub fields: Option<BTreeMap<String, FieldOptions>>,
 }
 
@@ -2179,7 +2181,7 @@ pub struct SegmentMetaParams {
     #[serde(default, with = "wire::As::<Option<wire::Int>>")]
     pub folder_generation: Option<u64>,
     /// The schema's fields.
-    #[serde(default)]
+    #[serde(default, with = "wire::As::<Option<wire::Map>>")]
     pub fields: Option<BTreeMap<String, FieldOptions>>,
 }
 
@@ -2717,7 +2719,7 @@ pub struct SegmentParams {
     #[serde(default, with = "wire::As::<Option<wire::Int>>")]
     pub live_docs_generation: Option<u64>,
     /// The schema's fields.
-    #[serde(default)]
+    #[serde(default, with = "wire::As::<Option<wire::Map>>")]
     pub fields: Option<BTreeMap<String, FieldOptions>>,
 }
 
@@ -2893,6 +2895,7 @@ pub struct Schema {
     #[serde(with = "wire::As::<wire::Int>")]
     pub format_version: u64,
     /// The fields that documents may have.
+    #[serde(with = "wire::As::<wire::Map>")]
     pub fields: BTreeMap<String, FieldOptions>,
     /// Identifies the schema in the other metadata files.
     pub fingerprint: String,
@@ -3289,7 +3292,7 @@ impl json::ToJson for Manifest {
 #[serde(crate = "rt::serde", deny_unknown_fields)]
 pub struct ManifestParams {
     /// The schema's fields.
-    #[serde(default)]
+    #[serde(default, with = "wire::As::<Option<wire::Map>>")]
     pub fields: Option<BTreeMap<String, FieldOptions>>,
 }
 
@@ -4285,4 +4288,4 @@ types:
           behind. They are no part of the index and do it no harm.
 "#;
 
-// eee67a6afc2bea0a94590daa1d419cb008e8c04c3a619ecc44c2e6c4525927fd
+// b88304c65127660df2a70002777f00cae83258ac3a7c31b2cd718331bd64472a

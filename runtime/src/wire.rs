@@ -2,13 +2,16 @@
 //!
 //! These are [`serde_with`] adapters, which generated types name field by field.
 
+use std::collections::BTreeMap;
 use std::fmt;
+use std::marker::PhantomData;
 
 use serde::{Deserializer, Serializer, de};
 use serde_with::ser::SerializeAsWrap;
 pub use serde_with::{As, Same, hex::Hex};
-use serde_with::{DeserializeAs, SerializeAs};
+use serde_with::{DeserializeAs, MapPreventDuplicates, SerializeAs};
 
+use crate::json::Strings;
 use crate::view::{List, Skim};
 
 /// The largest integer that every JSON parser keeps exactly.
@@ -48,6 +51,28 @@ impl de::Visitor<'_> for Int {
 
     fn visit_str<E: de::Error>(self, text: &str) -> Result<u64, E> {
         text.parse().map_err(|_| E::invalid_value(de::Unexpected::Str(text), &self))
+    }
+}
+
+/// A map, whose values `A` spells. A key that occurs twice is refused, since one value would be lost.
+#[derive(Clone, Copy, Debug)]
+pub struct Map<A = Same>(PhantomData<A>);
+
+impl<T, A: SerializeAs<T>> SerializeAs<BTreeMap<String, T>> for Map<A> {
+    fn serialize_as<S: Serializer>(map: &BTreeMap<String, T>, to: S) -> Result<S::Ok, S::Error> {
+        BTreeMap::<Same, A>::serialize_as(map, to)
+    }
+}
+
+impl SerializeAs<Strings<'_>> for Map {
+    fn serialize_as<S: Serializer>(view: &Strings<'_>, to: S) -> Result<S::Ok, S::Error> {
+        Same::serialize_as(view, to)
+    }
+}
+
+impl<'de, T, A: DeserializeAs<'de, T>> DeserializeAs<'de, BTreeMap<String, T>> for Map<A> {
+    fn deserialize_as<D: Deserializer<'de>>(from: D) -> Result<BTreeMap<String, T>, D::Error> {
+        MapPreventDuplicates::<Same, A>::deserialize_as(from)
     }
 }
 

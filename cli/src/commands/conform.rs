@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
-use segspec_conformance::port::{Direction, KnownFailures, Port, Trial, explore};
+use segspec_conformance::port::{Direction, KnownFailures, Leash, Port, Trial, explore};
 use segspec_conformance::{Subject, Vector, VectorFile};
 use segspec_language::Spec;
 use segspec_runtime::Data;
 
+use super::on_ctrl_c;
 use crate::exit::Exit;
 use crate::output::trials::{Scoreboard, Verdict};
 
@@ -75,9 +76,12 @@ impl Arguments {
             .map(|path| load_known_failures(path, &trials))
             .transpose()?
             .unwrap_or_default();
-        let timeout = Duration::try_from_secs_f32(self.timeout.min(86_400.0))
+        let timeout = Duration::try_from_secs_f32(self.timeout.clamp(f32::MIN, 86_400.0))
             .context("--timeout is no duration")?;
-        let mut port = Port::start(self.command.clone(), timeout)?;
+        let leash = Leash::default();
+        let for_ctrl_c = leash.clone();
+        on_ctrl_c(move || for_ctrl_c.pull())?;
+        let mut port = Port::start(self.command.clone(), timeout, leash)?;
         let mut scoreboard = Scoreboard::new(&spec, port.supported().keys());
         for trial in trials.into_iter().filter(|trial| self.wants(&trial.vector)) {
             let subject = Subject::named(&spec, &trial.vector.subject).ok_or_else(|| {

@@ -8,8 +8,8 @@ use segspec_minilucene::{Error, encode};
 use super::interruptible;
 use crate::exit::{self, Exit};
 use crate::input;
-use crate::output::findings;
 use crate::output::progress::Progress;
+use crate::output::{findings, tell};
 
 /// Write the files for a value that `dump` has printed, working out all derived numbers afresh
 #[derive(clap::Args)]
@@ -35,7 +35,7 @@ impl Arguments {
                 Ok(exit::fail(&format!("{}: {problem}", input::name(&self.value))))
             }
             Err(Error::Invalid(finding)) => {
-                anstream::eprint!("{}", findings::in_value(&finding, &input::name(&self.value)));
+                tell(&findings::in_value(&finding, &input::name(&self.value)));
                 Ok(Exit::Damaged)
             }
             Err(error) => Err(error.into()),

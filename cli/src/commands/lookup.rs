@@ -142,7 +142,10 @@ impl Postings {
         self.lookup.run(|index, out| {
             let Some(term) = dictionary(index, Some(&self.field))?.get(&self.field, &self.term)
             else {
-                anstream::eprintln!("no live document holds {:?} in {:?}", self.term, self.field);
+                crate::output::tell(&format!(
+                    "no live document holds {:?} in {:?}",
+                    self.term, self.field
+                ));
                 return Ok(Exit::Sound);
             };
             if !self.lookup.json {

@@ -9,14 +9,12 @@ pub mod encode;
 pub mod lookup;
 pub mod vectors;
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::Context;
 use segspec_minilucene::{Error, Options, Target, WriterOptions};
 
 use crate::exit::Exit;
-use crate::output::findings;
+use crate::output::{findings, tell};
 
 /// How commands read an index.
 const MAPPED: Options = Options { quick: false, map_files: true };
@@ -43,29 +41,22 @@ fn refuse(error: Error, folder: &Path) -> anyhow::Result<Exit> {
         return Ok(Exit::Interrupted);
     }
     let Error::Invalid(finding) = error else { return Err(error.into()) };
-    anstream::eprint!("{}", findings::Printer::new(folder).finding(&finding));
+    tell(&findings::Printer::new(folder).finding(&finding));
     Ok(Exit::from(&*finding))
-}
-
-/// Writes generated `files` into `folder`, over any that are there.
-fn write_files(folder: &Path, files: &segspec_runtime::Files) -> anyhow::Result<()> {
-    files.iter().try_for_each(|(name, contents)| {
-        let path = folder.join(name);
-        let written = path
-            .parent()
-            .map_or(Ok(()), fs::create_dir_all)
-            .and_then(|()| fs::write(&path, contents));
-        written.with_context(|| format!("cannot write {}", path.display()))
-    })
 }
 
 /// Options under which Ctrl-C takes back what a writer has begun, and releases its lock.
 fn interruptible() -> anyhow::Result<WriterOptions> {
     let options = WriterOptions::default();
     let interrupter = options.interrupter.clone();
-    ctrlc::set_handler(move || {
-        interrupter.interrupt();
-        std::process::exit(Exit::Interrupted as i32);
-    })?;
+    on_ctrl_c(move || interrupter.interrupt())?;
     Ok(options)
+}
+
+/// Has Ctrl-C, or a request to terminate, `clean_up` before the process ends.
+fn on_ctrl_c(clean_up: impl Fn() + Send + 'static) -> Result<(), ctrlc::Error> {
+    ctrlc::set_handler(move || {
+        clean_up();
+        std::process::exit(Exit::Interrupted as i32);
+    })
 }

@@ -21,9 +21,15 @@ pub fn say(line: &str) {
     let _ = writeln!(anstream::stdout(), "{line}");
 }
 
-/// Whether a terminal would act on `c`, or reorder the text around it.
+/// Like [`say`], on standard error.
+pub fn tell(text: &str) {
+    let _ = writeln!(anstream::stderr(), "{}", text.strip_suffix('\n').unwrap_or(text));
+}
+
+/// Whether a terminal would act on `c` or reorder the text around it, or XML cannot hold it.
 pub fn is_unprintable(c: char) -> bool {
-    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    c.is_control()
+        || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
 }
 
 /// `text`, with an escape for each character that a terminal would act on.

@@ -76,6 +76,7 @@ fn a_bad_schema_is_named_by_line_and_field() {
     for (text, says) in [
         ("{\n\"id\": \"keywrod\"}", "line 2, id: expected \"keyword\""),
         ("{}", "schema-has-fields"),
+        (r#"{"id": "keyword", "id": "text"}"#, "line 1: \"id\" occurs twice"),
     ] {
         fs::write(&schema, text).unwrap();
         let printed = build("", &folder.path().join("index"))

@@ -132,3 +132,12 @@ fn fuzzing_shrinks_what_it_finds() {
 fn a_port_that_cannot_start_is_no_failure_of_its_code() {
     assert!(conform(&[], "echo no such module >&2").code(2).err().contains("no such module"));
 }
+
+#[test]
+fn a_time_out_ends_all_that_the_port_has_started() {
+    let folder = tempfile::tempdir().unwrap();
+    conform_in(folder.path(), &["--timeout", "0.5"], &port("(sleep 1; touch outlived) & wait"))
+        .code(1);
+    std::thread::sleep(std::time::Duration::from_millis(1500));
+    assert!(!folder.path().join("outlived").exists());
+}

@@ -13,6 +13,16 @@ fn dump(path: impl AsRef<Path>) -> Value {
     segspec("dump", path).assert().code(0).json()
 }
 
+fn live_docs_in_force(segment: &Path) -> Option<String> {
+    let manifest = std::fs::read(segment.join("../../manifest.json")).unwrap();
+    let manifest: Value = serde_json::from_slice(&manifest).unwrap();
+    let is_own = |entry: &&Value| {
+        segment.ends_with(format!("seg_{:06}", entry["segment_generation"].as_u64().unwrap()))
+    };
+    let entry = manifest["segments"].as_array().unwrap().iter().find(is_own)?;
+    Some(format!("live_{:06}.bin", entry["live_docs_generation"].as_u64()?))
+}
+
 #[test]
 fn dump_then_encode_reproduces_every_segment() {
     let segments = all_samples()
@@ -23,9 +33,9 @@ fn dump_then_encode_reproduces_every_segment() {
     for segment in segments {
         let (out, mut expected) = (tempfile::tempdir().unwrap(), files_in(&segment));
         encode(&dump(&segment), out.path()).code(0);
-        // Live docs belong to a commit, and come with the index.
-        expected.retain(|name, _| !name.starts_with("live_"));
-        assert_eq!(files_in(out.path()), expected, "{segment:?}");
+        let in_force = live_docs_in_force(&segment);
+        expected.retain(|name, _| !name.starts_with("live_") || Some(name) == in_force.as_ref());
+        assert!(files_in(out.path()) == expected, "{segment:?}");
     }
 }
 
@@ -91,4 +101,13 @@ fn nothing_is_overwritten() {
     encode(&segment, &index.path().join(SEGMENT)).code(2);
     encode(&segment["data"]["stored"], &index.path().join(SEGMENT).join("stored.bin")).code(2);
     assert_eq!(files_in(index.path()), files_in(sample("two-documents")));
+}
+
+#[test]
+fn a_key_that_occurs_twice_is_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut command = segspec("encode", "-");
+    command.arg("--out").arg(folder.path().join("stored.bin"));
+    let printed = command.write_stdin(r#"[{}, {"a": "1", "a": "2"}]"#).assert().code(1).err();
+    assert!(printed.contains("[1]") && printed.contains("duplicate key"), "{printed}");
 }

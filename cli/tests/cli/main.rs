@@ -6,6 +6,7 @@ mod conform;
 mod dump;
 mod encode;
 mod lookup;
+mod vectors;
 
 use std::fs;
 use std::path::{Path, PathBuf};

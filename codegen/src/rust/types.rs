@@ -30,7 +30,10 @@ pub fn wire(ty: &Ty) -> Option<TokenStream> {
         Ty::Uint => Some(quote!(wire::Int)),
         Ty::Bytes => Some(quote!(wire::Hex)),
         Ty::List(item) => wire(item).map(|item| quote!(Vec<#item>)),
-        Ty::Map(value) => wire(value).map(|value| quote!(BTreeMap<wire::Same, #value>)),
+        Ty::Map(value) => {
+            let value = wire(value).map(|value| quote!(<#value>));
+            Some(quote!(wire::Map #value))
+        }
         Ty::Optional(inner) => wire(inner).map(|inner| quote!(Option<#inner>)),
         Ty::Bool | Ty::Text | Ty::Number | Ty::Record(_) => None,
     }

@@ -29,6 +29,9 @@ pub enum DeriveError {
     /// The solver found no way to break these rules, and the spec has no example that does.
     #[error("no vector breaks {}; add one under `examples:`, with `breaks:` naming the rule", .0.join(" or "))]
     Uncovered(Vec<String>),
+    /// The solver found no valid value of this type, and the spec has no example of one.
+    #[error("no valid value of `{0}` was found; add one under `examples:`")]
+    NothingValid(String),
     /// An example of the spec is not what it says.
     #[error("the example `{name}` {problem}")]
     Example {
@@ -47,8 +50,12 @@ pub fn derive(spec: &Spec, folder: &Path) -> Result<Vec<Vector>, DeriveError> {
     });
     let (mut vectors, mut memory) = (Vec::new(), Memory::default());
     for subject in subjects {
-        vectors.extend(Deriver::run(subject, &mut memory));
-        vectors.extend(examples::vectors(subject, folder)?);
+        let mut own = Deriver::run(subject, &mut memory);
+        own.extend(examples::vectors(subject, folder)?);
+        if own.iter().all(|vector| vector.rule.is_some()) {
+            return Err(DeriveError::NothingValid(subject.def().name.clone()));
+        }
+        vectors.append(&mut own);
     }
     let by_code: Vec<_> =
         spec.types.iter().flat_map(|def| &def.checked_by_code).map(|&id| &spec[id]).collect();

@@ -2,10 +2,12 @@
 
 mod explore;
 mod known;
+mod leash;
 mod process;
 mod trial;
 
 pub use explore::explore;
 pub use known::KnownFailures;
+pub use leash::Leash;
 pub use process::{Port, PortError};
 pub use trial::{Direction, Outcome, Trial};

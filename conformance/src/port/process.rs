@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::io::{self, BufRead, BufReader, Read, Write};
-use std::process::{Child, Command, Stdio};
+use std::process::Command;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
 use std::time::Duration;
@@ -11,7 +11,7 @@ use std::time::Duration;
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
-use super::Direction;
+use super::{Direction, Leash};
 
 /// The version of the protocol.
 const PROTOCOL: u32 = 1;
@@ -37,6 +37,7 @@ pub enum PortError {
 pub struct Port {
     command: Vec<OsString>,
     timeout: Duration,
+    leash: Leash,
     process: Option<Process>,
     supported: BTreeMap<String, Vec<Direction>>,
     requests: u64,
@@ -44,7 +45,7 @@ pub struct Port {
 }
 
 struct Process {
-    child: Child,
+    leash: Leash,
     requests: Sender<String>,
     replies: Receiver<String>,
     complaints: Receiver<String>,
@@ -52,10 +53,15 @@ struct Process {
 
 impl Port {
     /// Runs `command`, and asks what it supports. Each reply may take up to `timeout`.
-    pub fn start(command: Vec<OsString>, timeout: Duration) -> Result<Self, PortError> {
+    pub fn start(
+        command: Vec<OsString>,
+        timeout: Duration,
+        leash: Leash,
+    ) -> Result<Self, PortError> {
         let mut port = Self {
             command,
             timeout,
+            leash,
             process: None,
             supported: BTreeMap::new(),
             requests: 0,
@@ -76,8 +82,10 @@ impl Port {
             subjects: BTreeMap<String, Vec<Direction>>,
         }
         let program = self.command.first().cloned().unwrap_or_default();
-        self.process =
-            Some(Process::spawn(&self.command).map_err(|error| PortError::Start(program, error))?);
+        self.process = Some(
+            Process::spawn(&self.command, &self.leash)
+                .map_err(|error| PortError::Start(program, error))?,
+        );
         // The first reply may have to wait for a compiler or a virtual machine.
         let reply = self
             .exchange(json!({ "op": "hello", "protocol": PROTOCOL }), self.timeout * 6)
@@ -131,26 +139,18 @@ impl Port {
 }
 
 impl Process {
-    fn spawn(command: &[OsString]) -> io::Result<Self> {
+    fn spawn(command: &[OsString], leash: &Leash) -> io::Result<Self> {
         let (program, arguments) = command.split_first().ok_or(io::ErrorKind::NotFound)?;
-        let mut child = Command::new(program)
-            .args(arguments)
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped())
-            .spawn()?;
-        let (Some(mut stdin), Some(stdout), Some(stderr)) =
-            (child.stdin.take(), child.stdout.take(), child.stderr.take())
-        else {
-            unreachable!("all three are piped")
-        };
+        let mut command = Command::new(program);
+        command.args(arguments);
+        let (mut stdin, stdout, stderr) = leash.spawn(command)?;
         // Each pipe has its own thread, so that a port that stops reading cannot stop us.
         let (requests, pending) = mpsc::channel::<String>();
         thread::spawn(move || {
             pending.iter().try_for_each(|line| stdin.write_all((line + "\n").as_bytes()))
         });
         Ok(Self {
-            child,
+            leash: leash.clone(),
             requests,
             replies: lines_of(stdout, true),
             complaints: lines_of(stderr, false),
@@ -158,7 +158,7 @@ impl Process {
     }
 
     fn last_words(&mut self) -> String {
-        let _ = self.child.kill();
+        self.leash.pull();
         let mut lines: Vec<String> =
             std::iter::from_fn(|| self.complaints.recv_timeout(Duration::from_millis(200)).ok())
                 .take(10_000)
@@ -170,8 +170,7 @@ impl Process {
 
 impl Drop for Process {
     fn drop(&mut self) {
-        let _ = self.child.kill();
-        let _ = self.child.wait();
+        self.leash.pull();
     }
 }
 

@@ -77,6 +77,10 @@ impl Target {
         options: Options,
         consume: impl FnOnce(&View<'_>) -> T,
     ) -> Result<T, Error> {
+        if self.live_docs_generation().is_some() {
+            // Only the manifest has the checksum of the live docs.
+            self.check(Options { quick: true, ..options }).report.into_result()?;
+        }
         let (directory, mut report) = (options.open(&self.folder), Report::default());
         let source =
             Selection { source: &directory, depth: |path: &str| self.part.depth(path, false) };

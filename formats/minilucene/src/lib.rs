@@ -22,6 +22,7 @@
 //! ```
 
 mod check;
+mod committed;
 mod error;
 mod leftovers;
 mod names;
@@ -32,6 +33,7 @@ mod walk;
 mod write;
 
 pub use check::{Checked, Options};
+pub use committed::Committed;
 pub use error::Error;
 pub use read::{Dictionary, Documents, Index, Term, Terms};
 /// The types that are generated from the spec.

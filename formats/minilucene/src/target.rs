@@ -84,14 +84,24 @@ impl Target {
     /// The index around a segment's folder, and that folder's path in it, if the index's commit
     /// can be read and names the segment.
     pub(crate) fn enclosing_index(&self) -> Option<(PathBuf, String)> {
+        let (root, entry) = self.manifest_entry()?;
+        Some((root, names::segment_path(entry.segment_generation) + "/"))
+    }
+
+    /// The number of the live-docs file in force, if this is a committed segment that has one.
+    pub(crate) fn live_docs_generation(&self) -> Option<u64> {
+        (self.part == Part::Segment).then(|| self.manifest_entry())??.1.live_docs_generation
+    }
+
+    fn manifest_entry(&self) -> Option<(PathBuf, raw::SegmentEntry)> {
         let (generation, folder) = (self.generation()?, self.folder.canonicalize().ok()?);
         let root = folder.parent().filter(|parent| parent.ends_with(names::SEGMENTS))?.parent()?;
         let index = Directory::new(root);
         let schema = raw::Schema::decode(index.read(names::SCHEMA).ok()?, &()).ok()?;
         let params = raw::ManifestParams { fields: Some(schema.fields) };
         let manifest = raw::Manifest::decode(index.read(names::MANIFEST).ok()?, &params).ok()?;
-        let is_committed = manifest.segments.iter().any(|it| it.segment_generation == generation);
-        is_committed.then(|| (root.to_owned(), names::segment_path(generation) + "/"))
+        let entry = manifest.segments.into_iter().find(|it| it.segment_generation == generation)?;
+        Some((root.to_owned(), entry))
     }
 }
 

@@ -4,7 +4,7 @@ use segspec_runtime::{Depth, Folder, Fork, Report, view};
 use serde::Serialize;
 
 use crate::raw::{self, Observer};
-use crate::{Part, Target, names};
+use crate::{Committed, Part, Target, names};
 
 /// A view of any [`Part`]. It serializes as the part's value does.
 #[derive(Debug, Serialize)]
@@ -12,7 +12,7 @@ use crate::{Part, Target, names};
 #[allow(missing_docs, reason = "each variant is named after its type")]
 pub enum View<'a> {
     Index(Box<raw::IndexView<'a>>),
-    Segment(Box<raw::SegmentView<'a>>),
+    Segment(Box<Committed<raw::SegmentView<'a>>>),
     Data(raw::SegmentDataView<'a>),
     Schema(raw::Schema),
     Manifest(raw::Manifest),
@@ -49,11 +49,14 @@ impl Target {
                 index.manifest.map(View::Manifest)
             };
         }
-        let live_docs = names::generation(name, names::live_docs);
+        let live_docs =
+            names::generation(name, names::live_docs).or_else(|| self.live_docs_generation());
         let segment =
             raw::Segment::scan(folder, self.generation(), live_docs, None, report, observer);
         match name {
-            "" => Some(View::Segment(segment.into())),
+            "" => {
+                Some(View::Segment(Committed { live_docs_generation: live_docs, segment }.into()))
+            }
             names::SEGMENT_META => segment.meta.map(|meta| View::SegmentMeta(meta.into())),
             names::TERMS | names::POSTINGS => segment.data.terms.map(View::Terms),
             names::STORED => segment.data.stored.map(View::Stored),

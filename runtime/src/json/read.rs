@@ -1,6 +1,6 @@
 //! Reads JSON one level at a time, so that every value keeps its place in the file.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use serde::de::{Deserializer, MapAccess, Visitor};
@@ -153,6 +153,22 @@ impl<'a> Raw<'a> {
         entries.map(|(key, raw)| item(&key, raw).key(&key).map(|value| (key, value))).collect()
     }
 
+    /// This object, unless a key occurs twice in it.
+    pub fn without_repeats(self) -> Result<Self, Fault> {
+        let mut seen = BTreeSet::new();
+        for (key, _) in self.entries()? {
+            if let Some(name) = seen.replace(key.string()?) {
+                return Err(rule::JSON.broken(key.at(), format!("{} occurs twice", name.show())));
+            }
+        }
+        Ok(self)
+    }
+
+    fn entries(self) -> Result<Vec<(Self, Self)>, Fault> {
+        let entries = serde_json::Deserializer::from_str(self.0).deserialize_map(Entries);
+        entries.map_err(|_| self.is_not("an object"))
+    }
+
     /// Whether this is an object.
     pub fn is_object(self) -> bool {
         self.0.starts_with('{')
@@ -160,10 +176,7 @@ impl<'a> Raw<'a> {
 
     /// An object with known keys. Of two entries with one key, the last counts.
     pub fn object(self) -> Result<Object<'a>, Fault> {
-        let entries = serde_json::Deserializer::from_str(self.0)
-            .deserialize_map(Entries)
-            .map_err(|_| self.is_not("an object"))?;
-        let entries = entries.into_iter().map(|(key, value)| Ok((key.string()?, value)));
+        let entries = self.entries()?.into_iter().map(|(key, value)| Ok((key.string()?, value)));
         Ok(Object { whole: self, entries: entries.collect::<Result<_, Fault>>()? })
     }
 }

@@ -8,7 +8,7 @@ use serde::de::{self, DeserializeOwned, Deserializer, IgnoredAny, MapAccess, Seq
 
 use super::transaction::{Transaction, parent};
 use super::{DiskStep, WriterOptions};
-use crate::{Error, Part, names, raw};
+use crate::{Committed, Error, Part, names, raw};
 
 /// Writes the value in `json` to `out`, which must not exist or be an empty folder.
 ///
@@ -22,11 +22,10 @@ pub fn encode(json: &[u8], out: &Path, options: WriterOptions) -> Result<(), Err
         Part::Index => (out, encoded::<raw::Index>(json, &())?),
         Part::Data => (out, encoded::<raw::SegmentData>(json, &Default::default())?),
         Part::Segment => {
-            let params = raw::SegmentParams {
-                generation: names::generation(name, names::segment),
-                ..Default::default()
-            };
-            (out, encoded::<raw::Segment>(json, &params)?)
+            let Committed { live_docs_generation, segment } = parse(json)?;
+            let generation = names::generation(name, names::segment);
+            let params = raw::SegmentParams { generation, live_docs_generation, fields: None };
+            (out, consumed::<raw::Segment>(segment, &params)?)
         }
     };
     let mut taken =
@@ -65,11 +64,26 @@ fn parse<T: DeserializeOwned>(json: &[u8]) -> Result<T, Error> {
     })
 }
 
-fn encoded<C: Codec<Value: DeserializeOwned + Send + 'static>>(
+/// A value of `C`, which is read through its spec's spelling and not serde's own.
+struct Spelled<C: Codec>(C::Value);
+
+impl<'de, C: Codec> de::Deserialize<'de> for Spelled<C> {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        C::deserialize_value(from).map(Self)
+    }
+}
+
+fn encoded<C: Codec<Value: Send + 'static>>(
     json: &[u8],
     params: &C::Params,
 ) -> Result<C::Output, Error> {
-    let value = parse(json)?;
+    consumed::<C>(parse::<Spelled<C>>(json)?.0, params)
+}
+
+fn consumed<C: Codec<Value: Send + 'static>>(
+    value: C::Value,
+    params: &C::Params,
+) -> Result<C::Output, Error> {
     let output = C::encode(&value, params)?;
     super::discard(value);
     Ok(output)

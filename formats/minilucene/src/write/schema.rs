@@ -53,7 +53,7 @@ impl Schema {
                 .ok()
                 .map(|(_, it)| it)
                 .filter(|&it| holds_fields(it));
-            long_form.unwrap_or(whole).map(|_, field| field_options(field))
+            long_form.unwrap_or(whole).without_repeats()?.map(|_, field| field_options(field))
         });
         Self::new(fields.map_err(|fault| {
             let finding = fault.locate(json);
@@ -89,7 +89,7 @@ fn holds_fields(value: Raw<'_>) -> bool {
 
 fn field_options(field: Raw<'_>) -> Result<raw::FieldOptions, Fault> {
     if field.is_object() {
-        return raw::FieldOptions::from_json(field);
+        return raw::FieldOptions::from_json(field.without_repeats()?);
     }
     let (indexed, is_text, analyzer) = match field.string().as_deref() {
         Ok("keyword") => (true, false, Some("keyword")),

@@ -60,7 +60,7 @@ fn validate_postings(segments: &[Files], values: &[SegmentData]) -> Result<()> {
         let lengths = value
             .terms
             .iter()
-            .map(|term| Ok(PostingList::encode_unchecked(&term.postings, &params)?.len()));
+            .map(|term| Ok(PostingList::draft(&term.postings, &params)?.output.len()));
         let slices = lengths
             .map(|length: Result<usize>| Ok(unread.split_off(..length?).unwrap_or_default()));
         jobs.push((

@@ -81,9 +81,7 @@ impl VisitMut for Switches {
         let text = statement.to_token_stream().to_string().replace(' ', "");
         let call = text.split('(').next().unwrap_or_default();
         let is_check = call.starts_with("check::")
-            || [".check", ".finish", ".increases", ".no_other_keys"]
-                .iter()
-                .any(|it| call.ends_with(it));
+            || [".check", ".finish", ".no_other_keys"].iter().any(|it| call.ends_with(it));
         if !is_check || !matches!(statement, syn::Stmt::Expr(_, Some(_))) {
             return visit_mut::visit_stmt_mut(self, statement);
         }

@@ -147,7 +147,11 @@ impl<'s, C: Codec> Oracle<'s, C> {
         let rule = &spec[check.rule];
         assert_eq!(self.check_data(&broken.params, &data).map(|it| it.rule).as_ref(), Some(rule));
         // A writer mends a computed field instead of refusing it.
-        let written = C::encode(&self.owned(&broken.value), &self.params(&broken.params));
+        let params = self.params(&broken.params);
+        let written = C::encode(&self.owned(&broken.value), &params);
+        if let Ok(written) = &written {
+            C::decode(C::as_input(written), &params).expect("what was written can be read");
+        }
         if !matches!(check.kind, CheckKind::Computed { .. })
             && self.subject.write(&broken) == Some(data)
         {

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use segspec_language::interpret::{Reading, Value};
+use segspec_runtime::json::ascii;
 use segspec_runtime::serde_with::{As, Same, hex::Hex};
 use segspec_runtime::{Data, Files, Level};
 use serde::{Deserialize, Serialize};
@@ -141,6 +142,7 @@ impl VectorFile {
                     line.insert_str(done, "\n   ");
                 }
             }
+            // No editor or pipe can change ASCII.
             format!("  {}", ascii(&line))
         });
         format!("{{\"vectors\": [\n{}\n]}}\n", vectors.collect::<Vec<_>>().join(",\n"))
@@ -206,16 +208,4 @@ impl VectorFile {
         });
         vectors.collect::<Result<_, _>>().map(Self)
     }
-}
-
-/// JSON `text` with escapes for all that is not ASCII, which no editor or pipe can then change.
-pub(crate) fn ascii(text: &str) -> String {
-    let mut escaped = String::with_capacity(text.len());
-    for unit in text.encode_utf16() {
-        match u8::try_from(unit) {
-            Ok(byte @ ..0x7f) => escaped.push(byte.into()),
-            _ => escaped += &format!("\\u{unit:04x}"),
-        }
-    }
-    escaped
 }

@@ -29,9 +29,9 @@ impl Uvarint {
         read::uvarint(input)
     }
 
-    /// Writes the value, working out all that can be derived. It checks no rule.
+    /// Writes the value, working out all that can be derived. It doubts what may break a rule.
     #[inline]
-    pub fn write(value: u64, out: &mut Vec<u8>) -> write::Written {
+    pub fn write(value: u64, out: &mut write::Out) -> write::Written {
         write::uvarint(out, value)
     }
 }
@@ -53,7 +53,7 @@ impl rt::Codec for Uvarint {
         rt::codec::read_bytes(input, |input| Self::scan(input, &mut rt::Unobserved))
     }
 
-    fn encode_unchecked(value: &Self::Value, _: &Self::Params) -> Result<Self::Output, rt::Error> {
+    fn draft(value: &Self::Value, _: &Self::Params) -> Result<rt::Draft<Self::Output>, rt::Error> {
         rt::codec::write_bytes(|out| Self::write(*value, out))
     }
 
@@ -81,9 +81,9 @@ impl Text {
         read::text(input, read::uvarint)
     }
 
-    /// Writes the value, working out all that can be derived. It checks no rule.
+    /// Writes the value, working out all that can be derived. It doubts what may break a rule.
     #[inline]
-    pub fn write(value: &str, out: &mut Vec<u8>) -> write::Written {
+    pub fn write(value: &str, out: &mut write::Out) -> write::Written {
         write::bytes(out, write::uvarint, value)
     }
 }
@@ -105,7 +105,7 @@ impl rt::Codec for Text {
         rt::codec::read_bytes(input, |input| Self::scan(input, &mut rt::Unobserved))
     }
 
-    fn encode_unchecked(value: &Self::Value, _: &Self::Params) -> Result<Self::Output, rt::Error> {
+    fn draft(value: &Self::Value, _: &Self::Params) -> Result<rt::Draft<Self::Output>, rt::Error> {
         rt::codec::write_bytes(|out| Self::write(value.as_str(), out))
     }
 
@@ -292,15 +292,30 @@ impl Posting {
         Ok((input, PostingView { doc_id, term_frequency, positions }))
     }
 
-    /// Writes the value, working out all that can be derived. It checks no rule.
+    /// Writes the value, working out all that can be derived. It doubts what may break a rule.
     #[inline]
-    pub fn write(&self, out: &mut Vec<u8>) -> write::Written {
+    pub fn write(&self, out: &mut write::Out, store_positions: Option<bool>) -> write::Written {
+        out.expect(self.term_frequency > 0);
+        out.expect(
+            self.positions.len() as u64 == 0 || self.positions.len() as u64 == self.term_frequency,
+        );
+        if let Some(store_positions) = store_positions {
+            out.expect((self.positions.len() as u64 > 0) == store_positions);
+        }
         write::uvarint(out, self.doc_id).field("doc_id")?;
         write::uvarint(out, self.term_frequency).field("term_frequency")?;
         let mut delta = check::Delta::default();
-        write::list(out, write::uvarint, &self.positions, |out, item| {
-            write::uvarint(out, delta.gap(*item))
-        })
+        let mut positions_increase = check::Order::increasing(&rules::POSITIONS_INCREASE);
+        write::list(
+            out,
+            write::uvarint,
+            &self.positions,
+            #[inline(always)]
+            |out, item| {
+                out.expect(positions_increase.admits(*item));
+                write::uvarint(out, delta.gap(*item))
+            },
+        )
         .field("positions")
     }
 }
@@ -336,8 +351,11 @@ impl rt::Codec for Posting {
         })
     }
 
-    fn encode_unchecked(value: &Self::Value, _: &Self::Params) -> Result<Self::Output, rt::Error> {
-        rt::codec::write_bytes(|out| Self::write(value, out))
+    fn draft(
+        value: &Self::Value,
+        params: &Self::Params,
+    ) -> Result<rt::Draft<Self::Output>, rt::Error> {
+        rt::codec::write_bytes(|out| Self::write(value, out, params.store_positions))
     }
 
     fn as_input(output: &Self::Output) -> Self::Input<'_> {
@@ -549,77 +567,107 @@ impl PostingList {
         store_positions: Option<bool>,
         observer: &mut impl Observer,
     ) -> rt::Parsed<'a, PostingListView<'a>> {
-        let verdict = {
-            lanes::for_known(
-                max_doc,
-                #[inline(always)]
-                |max_doc| {
-                    lanes::for_flag(
-                        store_positions,
-                        #[inline(always)]
-                        |store_positions| {
-                            let mut delta = lanes::Rising::default();
-                            lanes.list(
-                                input,
-                                #[inline(always)]
-                                |lanes| {
-                                    let [doc_id, term_frequency, positions] = lanes.ints()?;
-                                    let positions = lanes.run(positions)?;
-                                    let doc_id = delta.value(doc_id)?;
-                                    positions.increases()?;
-                                    let positions = positions.view::<true>();
-                                    if let Some(max_doc) = max_doc {
-                                        check::passes(doc_id < max_doc)?;
-                                    }
-                                    check::passes(term_frequency > 0)?;
-                                    check::passes(
-                                        positions.len() as u64 == 0
-                                            || positions.len() as u64 == term_frequency,
-                                    )?;
-                                    if let Some(store_positions) = store_positions {
+        match lanes.walk(
+            input,
+            #[inline(always)]
+            move |list| {
+                lanes::for_known(
+                    max_doc,
+                    #[inline(always)]
+                    |max_doc| {
+                        lanes::for_flag(
+                            store_positions,
+                            #[inline(always)]
+                            |store_positions| {
+                                let mut delta = lanes::Rising::default();
+                                list.items(
+                                    #[inline(always)]
+                                    |lanes| {
+                                        let [doc_id, term_frequency, positions] = lanes.ints()?;
+                                        let positions = lanes.rising_run(positions)?;
+                                        let doc_id = delta.value(doc_id)?;
+                                        let positions = positions.view::<true>();
+                                        if let Some(max_doc) = max_doc {
+                                            check::passes(doc_id < max_doc)?;
+                                        }
+                                        check::passes(term_frequency > 0)?;
                                         check::passes(
-                                            (positions.len() as u64 > 0) == store_positions,
+                                            positions.len() as u64 == 0
+                                                || positions.len() as u64 == term_frequency,
                                         )?;
-                                    }
-                                    observer.on_posting(&PostingView {
-                                        doc_id,
-                                        term_frequency,
-                                        positions,
-                                    });
-                                    Some(())
-                                },
-                            )
-                        },
-                    )
-                },
-            )
-        };
-        match verdict {
-            lanes::Verdict::Sound => view::open(
-                input,
-                read::uvarint,
-                PostingListSkimmer { delta: check::Delta::default() },
-            ),
-            lanes::Verdict::Declined => Self::scan(input, max_doc, store_positions, observer),
-            lanes::Verdict::Damaged => {
+                                        if let Some(store_positions) = store_positions {
+                                            check::passes(
+                                                (positions.len() as u64 > 0) == store_positions,
+                                            )?;
+                                        }
+                                        observer.on_posting(&PostingView {
+                                            doc_id,
+                                            term_frequency,
+                                            positions,
+                                        });
+                                        Some(())
+                                    },
+                                )
+                            },
+                        )
+                    },
+                )
+            },
+        ) {
+            Some(len) => {
+                Ok(view::filling(input, len, PostingListSkimmer { delta: check::Delta::default() }))
+            }
+            None => {
                 lanes::confirmed(Self::scan(input, max_doc, store_positions, &mut rt::Unobserved))
             }
         }
     }
 
-    /// Writes the value, working out all that can be derived. It checks no rule.
+    /// Writes the value, working out all that can be derived. It doubts what may break a rule.
     #[inline]
-    pub fn write(value: &[Posting], out: &mut Vec<u8>) -> write::Written {
+    pub fn write(
+        value: &[Posting],
+        out: &mut write::Out,
+        max_doc: Option<u64>,
+        store_positions: Option<bool>,
+    ) -> write::Written {
         let mut delta = check::Delta::default();
-        write::list(out, write::uvarint, value, |out, item| {
-            write::uvarint(out, delta.gap(item.doc_id)).field("doc_id")?;
-            write::uvarint(out, item.term_frequency).field("term_frequency")?;
-            let mut delta_2 = check::Delta::default();
-            write::list(out, write::uvarint, &item.positions, |out, item| {
-                write::uvarint(out, delta_2.gap(*item))
-            })
-            .field("positions")
-        })
+        let mut doc_ids_increase = check::Order::increasing(&rules::DOC_IDS_INCREASE);
+        write::list(
+            out,
+            write::uvarint,
+            value,
+            #[inline(always)]
+            |out, item| {
+                out.expect(doc_ids_increase.admits(item.doc_id));
+                if let Some(max_doc) = max_doc {
+                    out.expect(item.doc_id < max_doc);
+                }
+                out.expect(item.term_frequency > 0);
+                out.expect(
+                    item.positions.len() as u64 == 0
+                        || item.positions.len() as u64 == item.term_frequency,
+                );
+                if let Some(store_positions) = store_positions {
+                    out.expect((item.positions.len() as u64 > 0) == store_positions);
+                }
+                write::uvarint(out, delta.gap(item.doc_id)).field("doc_id")?;
+                write::uvarint(out, item.term_frequency).field("term_frequency")?;
+                let mut delta_2 = check::Delta::default();
+                let mut positions_increase = check::Order::increasing(&rules::POSITIONS_INCREASE);
+                write::list(
+                    out,
+                    write::uvarint,
+                    &item.positions,
+                    #[inline(always)]
+                    |out, item| {
+                        out.expect(positions_increase.admits(*item));
+                        write::uvarint(out, delta_2.gap(*item))
+                    },
+                )
+                .field("positions")
+            },
+        )
     }
 }
 
@@ -665,8 +713,13 @@ impl rt::Codec for PostingList {
         })
     }
 
-    fn encode_unchecked(value: &Self::Value, _: &Self::Params) -> Result<Self::Output, rt::Error> {
-        rt::codec::write_bytes(|out| Self::write(value, out))
+    fn draft(
+        value: &Self::Value,
+        params: &Self::Params,
+    ) -> Result<rt::Draft<Self::Output>, rt::Error> {
+        rt::codec::write_bytes(|out| {
+            Self::write(value, out, Some(params.max_doc), params.store_positions)
+        })
     }
 
     fn as_input(output: &Self::Output) -> Self::Input<'_> {
@@ -794,13 +847,24 @@ impl Term {
         Ok((input, TermView { field, term, postings }))
     }
 
-    /// Writes the value, working out all that can be derived. It checks no rule.
+    /// Writes the value, working out all that can be derived. It doubts what may break a rule.
     #[inline]
-    pub fn write(&self, out: &mut Vec<u8>, postings_bin: &mut Vec<u8>) -> write::Written {
+    pub fn write(
+        &self,
+        out: &mut write::Out,
+        postings_bin: &mut write::Out,
+        max_doc: Option<u64>,
+        fields: Option<&BTreeMap<String, FieldOptions>>,
+    ) -> write::Written {
         write::bytes(out, write::uvarint, self.field.as_str()).field("field")?;
         write::bytes(out, write::uvarint, self.term.as_str()).field("term")?;
         write::slice(out, write::uvarint, write::uvarint, postings_bin, |out| {
-            PostingList::write(&self.postings, out)
+            PostingList::write(
+                &self.postings,
+                out,
+                max_doc,
+                check::attempt(|| Some(fields?.get(self.field.as_str())?.store_positions)),
+            )
         })
         .field("postings")
     }
@@ -833,12 +897,8 @@ impl Document {
         input: &'a [u8],
         fields: Option<&BTreeMap<String, FieldOptions>>,
     ) -> rt::Parsed<'a, BTreeMap<String, String>> {
-        let (input, text) = read::bytes(input, read::uvarint)?;
-        let value = match Self::quickly(text, fields) {
-            Some(strings) => strings.to_map(),
-            None => Self::TEXT.read(text, |json| Self::from_json(json, fields))?,
-        };
-        Ok((input, value))
+        Self::scan_next(input, &mut json::KnownKeys::default(), fields)
+            .map(|(input, strings)| (input, strings.to_map()))
     }
 
     /// A nom parser. It checks every rule and gives a view, building nothing.
@@ -848,15 +908,7 @@ impl Document {
         fields: Option<&BTreeMap<String, FieldOptions>>,
         _observer: &mut impl Observer,
     ) -> rt::Parsed<'a, json::Strings<'a>> {
-        let (input, text) = read::bytes(input, read::uvarint)?;
-        let value = match Self::quickly(text, fields) {
-            Some(strings) => strings,
-            None => {
-                Self::TEXT.read(text, |json| Self::from_json(json, fields))?;
-                json::Strings::trusted(text)
-            }
-        };
-        Ok((input, value))
+        Self::scan_next(input, &mut json::KnownKeys::default(), fields)
     }
 
     /// A nom parser for bytes that are known to be sound. It checks no rule.
@@ -867,13 +919,16 @@ impl Document {
         Ok((input, value))
     }
 
-    /// Accepts sound text in one scan. What it refuses is read again, to place the fault.
+    /// Like `scan`, for the next of many with the same parameters. One pass accepts sound
+    /// text. What that refuses is read again, to place the fault.
     #[inline]
-    fn quickly<'a>(
-        text: &'a [u8],
+    pub fn scan_next<'a>(
+        input: &'a [u8],
+        known: &mut json::KnownKeys<'a>,
         fields: Option<&BTreeMap<String, FieldOptions>>,
-    ) -> Option<json::Strings<'a>> {
-        json::Strings::scan(text, |key| {
+    ) -> rt::Parsed<'a, json::Strings<'a>> {
+        let (input, text) = read::bytes(input, read::uvarint)?;
+        if json::Strings::scan(text, known, |key| {
             if let Some(fields) = fields {
                 check::require(check::holds(|| Some(fields.get(key)?.stored)), || {
                     rules::FIELDS_MATCH_SCHEMA.unmet(
@@ -891,6 +946,11 @@ impl Document {
             }
             Ok(())
         })
+        .is_none()
+        {
+            Self::TEXT.read(text, |json| Self::from_json(json, fields))?;
+        }
+        Ok((input, json::Strings::trusted(text)))
     }
 
     /// Reads a JSON value, checking every rule.
@@ -919,9 +979,18 @@ impl Document {
         })
     }
 
-    /// Writes the value, working out all that can be derived. It checks no rule.
+    /// Writes the value, working out all that can be derived. It doubts what may break a rule.
     #[inline]
-    pub fn write(value: &BTreeMap<String, String>, out: &mut Vec<u8>) -> write::Written {
+    pub fn write(
+        value: &BTreeMap<String, String>,
+        out: &mut write::Out,
+        fields: Option<&BTreeMap<String, FieldOptions>>,
+    ) -> write::Written {
+        if let Some(fields) = fields {
+            out.expect(
+                value.keys().all(|key| check::holds(|| Some(fields.get(key.as_str())?.stored))),
+            );
+        }
         write::sized(out, write::uvarint, |out| {
             json::write(out, Self::TEXT.escape, value);
             Ok(())
@@ -960,8 +1029,11 @@ impl rt::Codec for Document {
         })
     }
 
-    fn encode_unchecked(value: &Self::Value, _: &Self::Params) -> Result<Self::Output, rt::Error> {
-        rt::codec::write_bytes(|out| Self::write(value, out))
+    fn draft(
+        value: &Self::Value,
+        params: &Self::Params,
+    ) -> Result<rt::Draft<Self::Output>, rt::Error> {
+        rt::codec::write_bytes(|out| Self::write(value, out, params.fields.as_ref()))
     }
 
     fn as_input(output: &Self::Output) -> Self::Input<'_> {
@@ -988,7 +1060,11 @@ impl Stored {
         input: &'a [u8],
         fields: Option<&BTreeMap<String, FieldOptions>>,
     ) -> rt::Parsed<'a, Vec<BTreeMap<String, String>>> {
-        read::list(input, read::uvarint, |input| Document::parse(input, fields))
+        let keys = &mut json::KnownKeys::default();
+        read::list(input, read::uvarint, |input| {
+            Document::scan_next(input, keys, fields)
+                .map(|(input, strings)| (input, strings.to_map()))
+        })
     }
 
     /// A nom parser. It checks every rule and gives a view, building nothing.
@@ -996,17 +1072,28 @@ impl Stored {
     pub fn scan<'a>(
         input: &'a [u8],
         fields: Option<&BTreeMap<String, FieldOptions>>,
-        observer: &mut impl Observer,
+        _observer: &mut impl Observer,
     ) -> rt::Parsed<'a, StoredView<'a>> {
+        let keys = &mut json::KnownKeys::default();
         view::list(input, read::uvarint, StoredSkimmer, |input| {
-            Document::scan(input, fields, observer)
+            Document::scan_next(input, keys, fields)
         })
     }
 
-    /// Writes the value, working out all that can be derived. It checks no rule.
+    /// Writes the value, working out all that can be derived. It doubts what may break a rule.
     #[inline]
-    pub fn write(value: &[BTreeMap<String, String>], out: &mut Vec<u8>) -> write::Written {
-        write::list(out, write::uvarint, value, |out, item| Document::write(item, out))
+    pub fn write(
+        value: &[BTreeMap<String, String>],
+        out: &mut write::Out,
+        fields: Option<&BTreeMap<String, FieldOptions>>,
+    ) -> write::Written {
+        write::list(
+            out,
+            write::uvarint,
+            value,
+            #[inline(always)]
+            |out, item| Document::write(item, out, fields),
+        )
     }
 }
 
@@ -1041,8 +1128,11 @@ impl rt::Codec for Stored {
         })
     }
 
-    fn encode_unchecked(value: &Self::Value, _: &Self::Params) -> Result<Self::Output, rt::Error> {
-        rt::codec::write_bytes(|out| Self::write(value, out))
+    fn draft(
+        value: &Self::Value,
+        params: &Self::Params,
+    ) -> Result<rt::Draft<Self::Output>, rt::Error> {
+        rt::codec::write_bytes(|out| Self::write(value, out, params.fields.as_ref()))
     }
 
     fn as_input(output: &Self::Output) -> Self::Input<'_> {
@@ -1147,12 +1237,21 @@ impl FieldNorms {
         Ok((input, FieldNormsView { field, lengths }))
     }
 
-    /// Writes the value, working out all that can be derived. It checks no rule.
+    /// Writes the value, working out all that can be derived. It doubts what may break a rule.
     #[inline]
-    pub fn write(&self, out: &mut Vec<u8>) -> write::Written {
+    pub fn write(&self, out: &mut write::Out, max_doc: Option<u64>) -> write::Written {
+        if let Some(max_doc) = max_doc {
+            out.expect(self.lengths.len() as u64 == max_doc);
+        }
         write::bytes(out, write::uvarint, self.field.as_str()).field("field")?;
-        write::list(out, write::uvarint, &self.lengths, |out, item| write::uvarint(out, *item))
-            .field("lengths")
+        write::list(
+            out,
+            write::uvarint,
+            &self.lengths,
+            #[inline(always)]
+            |out, item| write::uvarint(out, *item),
+        )
+        .field("lengths")
     }
 }
 
@@ -1187,8 +1286,11 @@ impl rt::Codec for FieldNorms {
         })
     }
 
-    fn encode_unchecked(value: &Self::Value, _: &Self::Params) -> Result<Self::Output, rt::Error> {
-        rt::codec::write_bytes(|out| Self::write(value, out))
+    fn draft(
+        value: &Self::Value,
+        params: &Self::Params,
+    ) -> Result<rt::Draft<Self::Output>, rt::Error> {
+        rt::codec::write_bytes(|out| Self::write(value, out, Some(params.max_doc)))
     }
 
     fn as_input(output: &Self::Output) -> Self::Input<'_> {
@@ -1369,10 +1471,33 @@ impl Norms {
         Ok((input, value))
     }
 
-    /// Writes the value, working out all that can be derived. It checks no rule.
+    /// Writes the value, working out all that can be derived. It doubts what may break a rule.
     #[inline]
-    pub fn write(value: &[FieldNorms], out: &mut Vec<u8>) -> write::Written {
-        write::list(out, write::uvarint, value, |out, item| FieldNorms::write(item, out))
+    pub fn write(
+        value: &[FieldNorms],
+        out: &mut write::Out,
+        max_doc: Option<u64>,
+        fields: Option<&BTreeMap<String, FieldOptions>>,
+    ) -> write::Written {
+        if let Some(fields) = fields {
+            out.expect(
+                value.len() as u64 == functions::count(fields.values().map(|item| item.indexed)),
+            );
+        }
+        let mut norms_sorted = check::Order::increasing(&rules::NORMS_SORTED);
+        write::list(
+            out,
+            write::uvarint,
+            value,
+            #[inline(always)]
+            |out, item| {
+                out.expect(norms_sorted.admits(item.field.as_str()));
+                if let Some(fields) = fields {
+                    out.expect(check::holds(|| Some(fields.get(item.field.as_str())?.indexed)));
+                }
+                FieldNorms::write(item, out, max_doc)
+            },
+        )
     }
 }
 
@@ -1412,8 +1537,13 @@ impl rt::Codec for Norms {
         })
     }
 
-    fn encode_unchecked(value: &Self::Value, _: &Self::Params) -> Result<Self::Output, rt::Error> {
-        rt::codec::write_bytes(|out| Self::write(value, out))
+    fn draft(
+        value: &Self::Value,
+        params: &Self::Params,
+    ) -> Result<rt::Draft<Self::Output>, rt::Error> {
+        rt::codec::write_bytes(|out| {
+            Self::write(value, out, Some(params.max_doc), params.fields.as_ref())
+        })
     }
 
     fn as_input(output: &Self::Output) -> Self::Input<'_> {
@@ -1632,31 +1762,57 @@ impl SegmentData {
         segment_data
     }
 
-    /// Writes the value, working out all that can be derived. It checks no rule.
+    /// Writes the value, working out all that can be derived. It doubts what may break a rule.
     #[inline]
-    pub fn write(&self, folder: &mut rt::FolderWriter<'_>) -> write::Written {
+    pub fn write(
+        &self,
+        folder: &mut rt::FolderWriter<'_>,
+        fields: Option<&BTreeMap<String, FieldOptions>>,
+    ) -> write::Written {
         folder.each(
             self.stored.len() + self.norms.len() + self.terms.len(),
             &[
                 &|folder| {
                     folder
-                        .file("stored.bin", |out| Stored::write(&self.stored, out))
+                        .file("stored.bin", |out| Stored::write(&self.stored, out, fields))
                         .field("stored")?;
                     Ok(())
                 },
                 &|folder| {
                     folder
-                        .file("norms.bin", |out| Norms::write(&self.norms, out))
+                        .file("norms.bin", |out| {
+                            Norms::write(&self.norms, out, Some(self.stored.len() as u64), fields)
+                        })
                         .field("norms")?;
                     Ok(())
                 },
                 &|folder| {
-                    let postings_bin = &mut Vec::new();
+                    let postings_bin = &mut write::Out::default();
                     folder
                         .file("terms.bin", |out| {
-                            write::list(out, write::uvarint, &self.terms, |out, item| {
-                                Term::write(item, out, postings_bin)
-                            })
+                            let max_doc = Some(self.stored.len() as u64);
+                            let mut terms_sorted = check::Order::increasing(&rules::TERMS_SORTED);
+                            let mut norms_cover_fields = Some(check::Referents::new(
+                                &rules::NORMS_COVER_FIELDS,
+                                "norms.field",
+                                self.norms.iter().map(|item| item.field.as_str()),
+                            ));
+                            write::list(
+                                out,
+                                write::uvarint,
+                                &self.terms,
+                                #[inline(always)]
+                                |out, item| {
+                                    out.expect(
+                                        terms_sorted
+                                            .admits((item.field.as_str(), item.term.as_str())),
+                                    );
+                                    if let Some(norms_cover_fields) = &mut norms_cover_fields {
+                                        out.expect(norms_cover_fields.admits(item.field.as_str()));
+                                    }
+                                    Term::write(item, out, postings_bin, max_doc, fields)
+                                },
+                            )
                         })
                         .field("terms")?;
                     folder.insert("postings.bin", std::mem::take(postings_bin));
@@ -1701,8 +1857,11 @@ impl rt::Codec for SegmentData {
         })
     }
 
-    fn encode_unchecked(value: &Self::Value, _: &Self::Params) -> Result<Self::Output, rt::Error> {
-        rt::codec::write_files(|folder| Self::write(value, folder))
+    fn draft(
+        value: &Self::Value,
+        params: &Self::Params,
+    ) -> Result<rt::Draft<Self::Output>, rt::Error> {
+        rt::codec::write_files(|folder| Self::write(value, folder, params.fields.as_ref()))
     }
 
     fn as_input(output: &Self::Output) -> Self::Input<'_> {
@@ -1855,11 +2014,12 @@ impl LiveDocs {
         Ok((input, LiveDocsView { max_doc, bits }))
     }
 
-    /// Writes the value, working out all that can be derived. It checks no rule.
+    /// Writes the value, working out all that can be derived. It doubts what may break a rule.
     #[inline]
-    pub fn write(&self, out: &mut Vec<u8>, documents: Option<u64>) -> write::Written {
+    pub fn write(&self, out: &mut write::Out, documents: Option<u64>) -> write::Written {
         let mut max_doc = self.max_doc;
         write::derive(documents, &mut max_doc);
+        out.doubt();
         write::uvarint(out, max_doc).field("max_doc")?;
         write::bytes(out, write::uvarint, self.bits.as_slice()).field("bits")
     }
@@ -1896,10 +2056,10 @@ impl rt::Codec for LiveDocs {
         })
     }
 
-    fn encode_unchecked(
+    fn draft(
         value: &Self::Value,
         params: &Self::Params,
-    ) -> Result<Self::Output, rt::Error> {
+    ) -> Result<rt::Draft<Self::Output>, rt::Error> {
         rt::codec::write_bytes(|out| Self::write(value, out, Some(params.documents)))
     }
 
@@ -2135,11 +2295,11 @@ impl SegmentMeta {
         Ok(Self { magic, format_version, codec, generation, schema_fingerprint, max_doc, files })
     }
 
-    /// Writes the value, working out all that can be derived. It checks no rule.
+    /// Writes the value, working out all that can be derived. It doubts what may break a rule.
     #[inline]
     pub fn write(
         &self,
-        out: &mut Vec<u8>,
+        out: &mut write::Out,
         folder_generation: Option<u64>,
         fields: Option<&BTreeMap<String, FieldOptions>>,
     ) -> write::Written {
@@ -2150,6 +2310,7 @@ impl SegmentMeta {
             check::attempt(|| Some(functions::sha256(functions::ascii_json(fields?).as_slice()))),
             &mut schema_fingerprint,
         );
+        out.doubt();
         json::write(
             out,
             Self::TEXT.escape,
@@ -2209,10 +2370,10 @@ impl rt::Codec for SegmentMeta {
         })
     }
 
-    fn encode_unchecked(
+    fn draft(
         value: &Self::Value,
         params: &Self::Params,
-    ) -> Result<Self::Output, rt::Error> {
+    ) -> Result<rt::Draft<Self::Output>, rt::Error> {
         rt::codec::write_bytes(|out| {
             Self::write(value, out, params.folder_generation, params.fields.as_ref())
         })
@@ -2645,7 +2806,7 @@ impl Segment {
         segment
     }
 
-    /// Writes the value, working out all that can be derived. It checks no rule.
+    /// Writes the value, working out all that can be derived. It doubts what may break a rule.
     #[inline]
     pub fn write(
         &self,
@@ -2655,7 +2816,7 @@ impl Segment {
         fields: Option<&BTreeMap<String, FieldOptions>>,
     ) -> write::Written {
         let mut meta = self.meta.clone();
-        SegmentData::write(&self.data, folder).field("data")?;
+        SegmentData::write(&self.data, folder, fields).field("data")?;
         if let Some((name, contents)) = rt::FolderWriter::named(
             check::attempt(|| Some(format!("live_{:06}.bin", live_docs_generation?))),
             self.live_docs.as_ref(),
@@ -2704,6 +2865,7 @@ impl Segment {
         folder
             .file("segment.json", |out| SegmentMeta::write(&meta, out, generation, fields))
             .field("meta")?;
+        folder.doubt();
         Ok(())
     }
 }
@@ -2760,10 +2922,10 @@ impl rt::Codec for Segment {
         })
     }
 
-    fn encode_unchecked(
+    fn draft(
         value: &Self::Value,
         params: &Self::Params,
-    ) -> Result<Self::Output, rt::Error> {
+    ) -> Result<rt::Draft<Self::Output>, rt::Error> {
         rt::codec::write_files(|folder| {
             Self::write(
                 value,
@@ -2959,14 +3121,15 @@ impl Schema {
         Ok(Self { format_version, fields, fingerprint })
     }
 
-    /// Writes the value, working out all that can be derived. It checks no rule.
+    /// Writes the value, working out all that can be derived. It doubts what may break a rule.
     #[inline]
-    pub fn write(&self, out: &mut Vec<u8>) -> write::Written {
+    pub fn write(&self, out: &mut write::Out) -> write::Written {
         let mut fingerprint = self.fingerprint.clone();
         write::derive(
             Some(functions::sha256(functions::ascii_json(&self.fields).as_slice())),
             &mut fingerprint,
         );
+        out.doubt();
         json::write(out, Self::TEXT.escape, &Self { fingerprint, ..self.clone() });
         Ok(())
     }
@@ -2999,7 +3162,7 @@ impl rt::Codec for Schema {
         rt::codec::read_bytes(input, |input| Self::scan(input, &mut rt::Unobserved))
     }
 
-    fn encode_unchecked(value: &Self::Value, _: &Self::Params) -> Result<Self::Output, rt::Error> {
+    fn draft(value: &Self::Value, _: &Self::Params) -> Result<rt::Draft<Self::Output>, rt::Error> {
         rt::codec::write_bytes(|out| Self::write(value, out))
     }
 
@@ -3257,11 +3420,11 @@ impl Manifest {
         })
     }
 
-    /// Writes the value, working out all that can be derived. It checks no rule.
+    /// Writes the value, working out all that can be derived. It doubts what may break a rule.
     #[inline]
     pub fn write(
         &self,
-        out: &mut Vec<u8>,
+        out: &mut write::Out,
         fields: Option<&BTreeMap<String, FieldOptions>>,
     ) -> write::Written {
         let mut schema_fingerprint = self.schema_fingerprint.clone();
@@ -3269,6 +3432,7 @@ impl Manifest {
             check::attempt(|| Some(functions::sha256(functions::ascii_json(fields?).as_slice()))),
             &mut schema_fingerprint,
         );
+        out.doubt();
         json::write(out, Self::TEXT.escape, &Self { schema_fingerprint, ..self.clone() });
         Ok(())
     }
@@ -3318,10 +3482,10 @@ impl rt::Codec for Manifest {
         })
     }
 
-    fn encode_unchecked(
+    fn draft(
         value: &Self::Value,
         params: &Self::Params,
-    ) -> Result<Self::Output, rt::Error> {
+    ) -> Result<rt::Draft<Self::Output>, rt::Error> {
         rt::codec::write_bytes(|out| Self::write(value, out, params.fields.as_ref()))
     }
 
@@ -3468,7 +3632,7 @@ impl Index {
         index_2
     }
 
-    /// Writes the value, working out all that can be derived. It checks no rule.
+    /// Writes the value, working out all that can be derived. It doubts what may break a rule.
     #[inline]
     pub fn write(&self, folder: &mut rt::FolderWriter<'_>) -> write::Written {
         let mut manifest = self.manifest.clone();
@@ -3506,6 +3670,7 @@ impl Index {
         folder
             .file("manifest.json", |out| Manifest::write(&manifest, out, Some(&self.schema.fields)))
             .field("manifest")?;
+        folder.doubt();
         Ok(())
     }
 }
@@ -3529,7 +3694,7 @@ impl rt::Codec for Index {
         })
     }
 
-    fn encode_unchecked(value: &Self::Value, _: &Self::Params) -> Result<Self::Output, rt::Error> {
+    fn draft(value: &Self::Value, _: &Self::Params) -> Result<rt::Draft<Self::Output>, rt::Error> {
         rt::codec::write_files(|folder| Self::write(value, folder))
     }
 
@@ -4288,4 +4453,4 @@ types:
           behind. They are no part of the index and do it no harm.
 "#;
 
-// b88304c65127660df2a70002777f00cae83258ac3a7c31b2cd718331bd64472a
+// 87c1e34c77b6a43476f12204356804fe6ef5b076a83ca1bd43f28de5c10c5552

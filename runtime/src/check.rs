@@ -111,11 +111,10 @@ impl<'r, K: Key> Order<'r, K> {
 
     /// Like [`Order::check`], where nobody asks why.
     #[inline(always)]
-    pub fn passes(&mut self, key: K) -> Option<()> {
-        let verdict =
-            passes(self.previous.as_ref().is_none_or(|previous| self.may_follow(previous, &key)));
+    pub fn admits(&mut self, key: K) -> bool {
+        let holds = self.previous.as_ref().is_none_or(|previous| self.may_follow(previous, &key));
         self.previous = Some(key);
-        verdict
+        holds
     }
 }
 
@@ -144,6 +143,11 @@ impl<'r, K: Ord + Show> Unique<'r, K> {
             None => Ok(()),
         }
     }
+
+    /// Like [`Unique::check`], where nobody asks why.
+    pub fn admits(&mut self, key: K) -> bool {
+        self.seen.insert(key)
+    }
 }
 
 /// Checks that keys are among those of another list.
@@ -170,11 +174,19 @@ impl<'r, K: Ord + Show> Referents<'r, K> {
     where
         K: Borrow<Q>,
     {
-        if self.sorted.get(self.last_hit).is_none_or(|hit| hit.borrow() != key) {
+        if self.admits(key) { Ok(()) } else { Err(self.dangling(key.show(), at)) }
+    }
+
+    /// Like [`Referents::check`], where nobody asks why.
+    #[inline(always)]
+    pub fn admits<Q: Ord + ?Sized>(&mut self, key: &Q) -> bool
+    where
+        K: Borrow<Q>,
+    {
+        self.sorted.get(self.last_hit).is_some_and(|hit| hit.borrow() == key) || {
             let found = self.sorted.binary_search_by(|known| known.borrow().cmp(key));
-            self.last_hit = found.map_err(|_| self.dangling(key.show(), at))?;
+            found.map(|hit| self.last_hit = hit).is_ok()
         }
-        Ok(())
     }
 
     #[cold]

@@ -8,7 +8,7 @@ use serde_with::de::DeserializeAsWrap;
 use serde_with::ser::SerializeAsWrap;
 use serde_with::{DeserializeAs, SerializeAs};
 
-use crate::write::Written;
+use crate::write::{Out, Written};
 use crate::{Files, Finding, Folder, FolderWriter, Parsed, Report, Source, Unreadable, read};
 
 /// Why a value could not be read or written.
@@ -65,18 +65,18 @@ pub trait Codec {
     fn validate<'a>(input: Self::Input<'a>, params: &Self::Params)
     -> Result<Self::View<'a>, Error>;
 
-    /// Writes `value`, working out all that can be derived. It checks no rule.
-    fn encode_unchecked(value: &Self::Value, params: &Self::Params) -> Result<Self::Output, Error>;
+    /// Writes `value`, working out all that can be derived, whatever rules it breaks.
+    fn draft(value: &Self::Value, params: &Self::Params) -> Result<Draft<Self::Output>, Error>;
 
     /// What was written, as something to read.
     fn as_input(output: &Self::Output) -> Self::Input<'_>;
 
     /// Writes `value`, working out all that can be derived, unless it breaks a rule.
-    ///
-    /// The reader's own checks run over the result, so the two cannot disagree.
     fn encode(value: &Self::Value, params: &Self::Params) -> Result<Self::Output, Error> {
-        let output = Self::encode_unchecked(value, params)?;
-        Self::validate(Self::as_input(&output), params)?;
+        let Draft { output, is_doubted } = Self::draft(value, params)?;
+        if is_doubted {
+            Self::validate(Self::as_input(&output), params)?;
+        }
         Ok(output)
     }
 
@@ -97,6 +97,15 @@ pub trait Codec {
         <DeserializeAsWrap<_, Self::Wire> as serde::Deserialize>::deserialize(from)
             .map(DeserializeAsWrap::into_inner)
     }
+}
+
+/// What a writer has produced, before anything has refused it.
+#[derive(Debug, Default)]
+pub struct Draft<T> {
+    /// The bytes or files.
+    pub output: T,
+    /// Whether a rule may be broken; see [`Out`].
+    pub is_doubted: bool,
 }
 
 /// The stored form of a value of any type.
@@ -169,15 +178,17 @@ pub fn read_files<'a, T>(
 }
 
 /// The bytes that `writer` writes.
-pub fn write_bytes(writer: impl FnOnce(&mut Vec<u8>) -> Written) -> Result<Vec<u8>, Error> {
-    let mut out = Vec::new();
+pub fn write_bytes(writer: impl FnOnce(&mut Out) -> Written) -> Result<Draft<Vec<u8>>, Error> {
+    let mut out = Out::default();
     writer(&mut out).map_err(|fault| fault.locate(&[]))?;
-    Ok(out)
+    Ok(Draft { output: out.bytes, is_doubted: out.is_doubted })
 }
 
 /// The files that `writer` writes.
-pub fn write_files(writer: impl FnOnce(&mut FolderWriter<'_>) -> Written) -> Result<Files, Error> {
-    let mut files = Files::new();
-    writer(&mut FolderWriter::root(&mut files)).map_err(|fault| fault.locate(&[]))?;
-    Ok(files)
+pub fn write_files(
+    writer: impl FnOnce(&mut FolderWriter<'_>) -> Written,
+) -> Result<Draft<Files>, Error> {
+    let mut draft = Draft::default();
+    writer(&mut FolderWriter::root(&mut draft)).map_err(|fault| fault.locate(&[]))?;
+    Ok(draft)
 }

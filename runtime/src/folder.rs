@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 use std::io;
 
-use crate::write::Written;
-use crate::{Fault, rule};
 use rayon::prelude::*;
+
+use crate::write::{Out, Written};
+use crate::{Draft, Fault, rule};
 
 /// The number of items from which writing takes longer than handing it to threads.
 const WORTH_THREADS: usize = 2000;
@@ -80,7 +81,7 @@ impl<'a> Folder<'a> {
 
     /// The path, from the top, of the file `name` in this folder.
     pub fn path(&self, name: &str) -> String {
-        format!("{}{name}", self.prefix)
+        [&self.prefix, name].concat()
     }
 
     /// The contents of the file `name`.
@@ -92,34 +93,40 @@ impl<'a> Folder<'a> {
 /// A folder that a writer is filling.
 #[derive(Debug)]
 pub struct FolderWriter<'a> {
-    files: &'a mut Files,
+    draft: &'a mut Draft<Files>,
     prefix: String,
 }
 
 impl<'a> FolderWriter<'a> {
-    /// The top folder of `files`.
-    pub fn root(files: &'a mut Files) -> Self {
-        Self { files, prefix: String::new() }
+    /// The top folder of `draft`.
+    pub fn root(draft: &'a mut Draft<Files>) -> Self {
+        Self { draft, prefix: String::new() }
     }
 
     /// The folder `name` in this one.
     pub fn child(&mut self, name: &str) -> FolderWriter<'_> {
-        FolderWriter { prefix: format!("{}{name}/", self.prefix), files: self.files }
+        FolderWriter { prefix: format!("{}{name}/", self.prefix), draft: self.draft }
     }
 
     /// The path, from the top, of the file `name` in this folder.
     pub fn path(&self, name: &str) -> String {
-        format!("{}{name}", self.prefix)
+        [&self.prefix, name].concat()
     }
 
     /// Adds the file `name`.
-    pub fn insert(&mut self, name: &str, contents: Vec<u8>) {
-        self.files.insert(self.path(name), contents);
+    pub fn insert(&mut self, name: &str, contents: Out) {
+        let is_twin = self.draft.output.insert(self.path(name), contents.bytes).is_some();
+        self.draft.is_doubted |= contents.is_doubted || is_twin;
+    }
+
+    /// Has the files read back.
+    pub fn doubt(&mut self) {
+        self.draft.is_doubted = true;
     }
 
     /// Adds the file `name`, with what `contents` writes.
-    pub fn file(&mut self, name: &str, contents: impl FnOnce(&mut Vec<u8>) -> Written) -> Written {
-        let mut out = Vec::new();
+    pub fn file(&mut self, name: &str, contents: impl FnOnce(&mut Out) -> Written) -> Written {
+        let mut out = Out::default();
         contents(&mut out)?;
         self.insert(name, out);
         Ok(())
@@ -137,17 +144,24 @@ impl<'a> FolderWriter<'a> {
         let written: Vec<_> = writers
             .par_iter()
             .map(|write| {
-                let mut files = Files::new();
-                write(&mut FolderWriter { files: &mut files, prefix: self.prefix.clone() })
-                    .map(|()| files)
+                let mut draft = Draft::default();
+                write(&mut FolderWriter { draft: &mut draft, prefix: self.prefix.clone() })
+                    .map(|()| draft)
             })
             .collect();
-        written.into_iter().try_for_each(|files| files.map(|files| self.files.extend(files)))
+        for draft in written {
+            let Draft { output, is_doubted } = draft?;
+            let mut top = FolderWriter::root(self.draft);
+            output
+                .into_iter()
+                .for_each(|(path, bytes)| top.insert(&path, Out { bytes, is_doubted }));
+        }
+        Ok(())
     }
 
     /// The contents of a file that has been added.
     pub fn written(&self, name: &str) -> Option<&[u8]> {
-        self.files.get(&self.path(name)).map(Vec::as_slice)
+        self.draft.output.get(&self.path(name)).map(Vec::as_slice)
     }
 
     /// Pairs a file that may be absent with its name, which must be absent with it.

@@ -26,7 +26,7 @@ pub mod view;
 pub mod wire;
 pub mod write;
 
-pub use codec::{Codec, Data, Error};
+pub use codec::{Codec, Data, Draft, Error};
 #[cfg(feature = "directory")]
 pub use directory::Directory;
 pub use finding::{Context, Fault, Finding};

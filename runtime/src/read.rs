@@ -2,7 +2,7 @@
 //!
 //! Parsers of something with a count or a length in front take the parser of that prefix.
 
-use crate::{Context, Fault, rule};
+use crate::{Context, Fault, rule, simd};
 
 /// What a parser gives: the rest of the input and a value, or a fault.
 pub type Parsed<'a, T> = nom::IResult<&'a [u8], T, Fault>;
@@ -18,22 +18,25 @@ const RESERVED_BYTES: usize = 1 << 20;
 /// ```
 #[inline(always)]
 pub fn uvarint(input: &[u8]) -> Parsed<'_, u64> {
-    match *input {
-        [a @ ..0x80, ref rest @ ..] => Ok((rest, a.into())),
-        [a, b @ 1..0x80, ref rest @ ..] => Ok((rest, u64::from(a & 0x7f) | u64::from(b) << 7)),
-        _ => match long_uvarint(input) {
-            (_, 0) => Err(bad_uvarint(input).into()),
-            (value, length) => Ok((&input[length..], value)),
-        },
+    let mut rest = input;
+    match take_uvarint(&mut rest) {
+        Some(value) => Ok((rest, value)),
+        None => Err(bad_uvarint(input).into()),
     }
 }
 
-/// The value and the length, or a length of 0. Unlike a `Result`, this comes back in registers.
-#[inline(never)]
-fn long_uvarint(input: &[u8]) -> (u64, usize) {
-    Some(leb128(input))
-        .filter(|&(_, length)| length > 0 && input[length - 1] != 0)
-        .unwrap_or_default()
+/// Takes a [`uvarint`] off `bytes`, where nobody asks what is wrong with it.
+#[inline(always)]
+pub(crate) fn take_uvarint(bytes: &mut &[u8]) -> Option<u64> {
+    let mut byte = *bytes.split_off_first()?;
+    let (mut value, mut shift) = (u64::from(byte), 7);
+    while byte >= 0x80 {
+        byte = *bytes.split_off_first().filter(|&&it| it > 0 && (shift < 63 || it == 1))?;
+        // Taking one off clears the bit that said there was more.
+        value = value.wrapping_add(u64::from(byte - 1) << shift);
+        shift += 7;
+    }
+    Some(value)
 }
 
 #[inline(always)]
@@ -123,8 +126,9 @@ pub fn text<'a>(
     input: &'a [u8],
     length: impl FnOnce(&'a [u8]) -> Parsed<'a, u64>,
 ) -> Parsed<'a, &'a str> {
-    let (rest, bytes) = bytes(input, length)?;
-    Ok((rest, utf8(bytes)?))
+    let (input, length) = announced(input, length, "length")?;
+    let (bytes, rest) = input.split_at(length);
+    Ok((rest, simd::text::short_ascii(input, length).map_or_else(|| utf8(bytes), Ok)?))
 }
 
 /// Reads the leading key of a sorted list, which mostly repeats that of the item before.

@@ -49,7 +49,7 @@ impl<'a, S> List<'a, S> {
         self.len == 0
     }
 
-    /// The list as it is stored. One that an observer is shown from decoded lanes has no bytes.
+    /// The list as it is stored, unless it is an inner list that the tuned path shows an observer.
     pub fn bytes(&self) -> &'a [u8] {
         self.bytes
     }
@@ -136,14 +136,10 @@ pub struct Uvarints<'a, const GAPS: bool> {
 }
 
 impl<'a, const GAPS: bool> Uvarints<'a, GAPS> {
+    /// A list with no count in front, of the first `len` integers of `lanes` or of `bytes`.
     #[inline(always)]
-    pub(crate) fn of_lanes(lanes: &'a [u32]) -> List<'a, Self> {
-        List {
-            bytes: &[],
-            prefix: 0,
-            len: lanes.len(),
-            skimmer: Self { lanes, delta: Delta::default() },
-        }
+    pub(crate) fn bare_list(lanes: &'a [u32], bytes: &'a [u8], len: usize) -> List<'a, Self> {
+        List { bytes, prefix: 0, len, skimmer: Self { lanes, delta: Delta::default() } }
     }
 }
 
@@ -202,4 +198,11 @@ pub fn open<'a, S>(
 ) -> Parsed<'a, List<'a, S>> {
     let (items, len) = read::count(input, count)?;
     Ok((&input[input.len()..], List::new(input, items, &[], len, skimmer)))
+}
+
+/// Like [`open`], for a list whose count is known to be the varint `len`.
+#[inline(always)]
+pub fn filling<S>(input: &[u8], len: usize, skimmer: S) -> (&[u8], List<'_, S>) {
+    let prefix = ((len | 1).ilog2() / 7 + 1) as u8;
+    (&input[input.len()..], List { bytes: input, prefix, len, skimmer })
 }

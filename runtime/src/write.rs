@@ -1,9 +1,62 @@
 //! The writers that layouts are made of, each the inverse of a parser in [`read`](crate::read).
 
+use std::ops::{Deref, DerefMut};
+
 use crate::{Context, Fault};
 
 /// What a writer gives.
 pub type Written = Result<(), Fault>;
+
+/// The bytes that a writer has produced, and whether it vouches for them.
+///
+/// A writer tests each rule on the value as it passes, but only says yes or no. What it doubts, or
+/// cannot test, is read back. That gives the verdict, and places the fault.
+#[derive(Debug)]
+pub struct Out {
+    /// What has been written.
+    pub bytes: Vec<u8>,
+    /// Whether a rule may be broken.
+    pub is_doubted: bool,
+}
+
+impl Out {
+    /// Doubts the bytes unless a rule `holds`.
+    #[inline(always)]
+    pub fn expect(&mut self, holds: bool) {
+        if !holds {
+            self.doubt();
+        }
+    }
+
+    /// Has the bytes read back.
+    #[cold]
+    pub fn doubt(&mut self) {
+        self.is_doubted = true;
+    }
+}
+
+impl Default for Out {
+    /// It starts with some room, which spares a small file most of its growing.
+    fn default() -> Self {
+        Self { bytes: Vec::with_capacity(1024), is_doubted: false }
+    }
+}
+
+impl Deref for Out {
+    type Target = Vec<u8>;
+
+    #[inline(always)]
+    fn deref(&self) -> &Vec<u8> {
+        &self.bytes
+    }
+}
+
+impl DerefMut for Out {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut Vec<u8> {
+        &mut self.bytes
+    }
+}
 
 /// An unsigned LEB128 integer, in its shortest spelling.
 ///
@@ -16,9 +69,10 @@ pub type Written = Result<(), Fault>;
 pub fn uvarint(out: &mut Vec<u8>, mut value: u64) -> Written {
     if value < 1 << 14 {
         // One byte and two are both common, and a branch between them would often be mispredicted.
-        let is_long = value >= 0x80;
-        out.extend([value as u8 & 0x7f | u8::from(is_long) << 7, (value >> 7) as u8]);
-        out.truncate(out.len() - usize::from(!is_long));
+        let is_long = u64::from(value >= 0x80);
+        let length = out.len() + 1 + is_long as usize;
+        out.extend(((value + (value & !0x7f) + (is_long << 7)) as u16).to_le_bytes());
+        out.truncate(length);
         return Ok(());
     }
     while value >= 0x80 {
@@ -45,9 +99,9 @@ pub fn bytes(
 /// What `contents` writes, after its length.
 #[inline]
 pub fn sized(
-    out: &mut Vec<u8>,
+    out: &mut Out,
     length: impl FnOnce(&mut Vec<u8>, u64) -> Written,
-    contents: impl FnOnce(&mut Vec<u8>) -> Written,
+    contents: impl FnOnce(&mut Out) -> Written,
 ) -> Written {
     let start = out.len();
     contents(out)?;
@@ -62,14 +116,17 @@ pub fn sized(
 
 /// Items, after their count.
 #[inline(always)]
-pub fn list<T>(
-    out: &mut Vec<u8>,
+pub fn list<'v, T>(
+    out: &mut Out,
     count: impl FnOnce(&mut Vec<u8>, u64) -> Written,
-    items: &[T],
-    mut item: impl FnMut(&mut Vec<u8>, &T) -> Written,
+    items: &'v [T],
+    mut item: impl FnMut(&mut Out, &'v T) -> Written,
 ) -> Written {
     count(out, items.len() as u64)?;
-    items.iter().enumerate().try_for_each(|(index, value)| item(out, value).item(index))
+    for (index, value) in items.iter().enumerate() {
+        item(out, value).item(index)?;
+    }
+    Ok(())
 }
 
 /// Appends what `contents` writes to `pool`, and its offset and length there to `out`.
@@ -78,8 +135,8 @@ pub fn slice(
     out: &mut Vec<u8>,
     offset: impl FnOnce(&mut Vec<u8>, u64) -> Written,
     length: impl FnOnce(&mut Vec<u8>, u64) -> Written,
-    pool: &mut Vec<u8>,
-    contents: impl FnOnce(&mut Vec<u8>) -> Written,
+    pool: &mut Out,
+    contents: impl FnOnce(&mut Out) -> Written,
 ) -> Written {
     let start = pool.len();
     contents(pool)?;

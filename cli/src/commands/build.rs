@@ -44,9 +44,7 @@ impl Arguments {
             None => IndexWriter::append_with(&self.out, interruptible()?),
         };
         let mut writer = match writer {
-            Err(error @ Error::Exists { .. }) if self.out.join("manifest.json").exists() => {
-                bail!("{error}; --append adds to it")
-            }
+            Err(error @ Error::HoldsAnIndex(_)) => bail!("{error}; --append adds to it"),
             Err(error) => return refuse(error, &self.out),
             Ok(writer) => writer,
         };

@@ -308,6 +308,14 @@ impl<'s> Function<'_, 's> {
             }
             _ => {
                 let reading = match self.spec.plain(&list.item) {
+                    Shape::Named(used) if self.generator.is_string_map(&self.spec[used.ty]) => {
+                        let (name, keys) = (types::name(&self.spec[used.ty]), self.local("keys"));
+                        self.before_list
+                            .extend(quote!(let #keys = &mut json::KnownKeys::default();));
+                        let args = self.pass_bound(used, &inner);
+                        let scanned = quote!(#name::scan_next(input, #keys #(, #args)*));
+                        self.generator.strings_for(self.mode, &scanned).into()
+                    }
                     Shape::Named(used) => {
                         let args = self.pass_bound(used, &inner);
                         self.call_reader(used, &args).into()

@@ -40,8 +40,14 @@ pub fn field_context(def: &TypeDef, index: usize) -> Option<TokenStream> {
 impl<'s> Function<'_, 's> {
     /// Whether this function checks `check` at all. Only a scan has someone to tell of a note.
     pub fn runs(&self, check: &Check) -> bool {
-        self.mode == Mode::Scan
-            || self.mode == Mode::Parse && self.spec[check.rule].level != Level::Note
+        let is_note = self.spec[check.rule].level == Level::Note;
+        match self.mode {
+            Mode::Scan => true,
+            Mode::Parse => !is_note,
+            // A writer lays slices end to end, and has set each field that a formula gives.
+            Mode::Write => !is_note && !check.is_tiling() && check.target().is_none(),
+            Mode::Skim => false,
+        }
     }
 
     /// The condition under which `check` stops a scan, if it does not always.
@@ -151,9 +157,7 @@ impl<'s> Function<'_, 's> {
                 )
             }
             CheckKind::Refers { key, .. } => {
-                let (value, root) = (self.value(key, env), key.root());
-                let key =
-                    if matches!(key.ty, Ty::Uint | Ty::Bool) { quote!(&#value) } else { value };
+                let (root, key) = (key.root(), self.reference(key, env));
                 let is_new = env
                     .repeating
                     .as_ref()
@@ -171,10 +175,42 @@ impl<'s> Function<'_, 's> {
         }
     }
 
+    /// What `heed` makes of whether each of `checks` holds, for a path that gives no reasons.
+    pub fn verdicts(
+        &mut self,
+        checks: &ItemChecks<'s>,
+        env: &Env<'s>,
+        heed: impl Fn(TokenStream) -> TokenStream,
+    ) -> TokenStream {
+        let statements = checks.iter().map(|(check, state)| match &check.kind {
+            CheckKind::Order { keys, .. } | CheckKind::Unique(keys) => {
+                let key = self.key(keys, env);
+                heed(quote!(#state.admits(#key)))
+            }
+            CheckKind::Refers { key, .. } => {
+                let key = self.reference(key, env);
+                let statement = heed(quote!(#state.admits(#key)));
+                quote!(if let Some(#state) = &mut #state { #statement })
+            }
+            _ => self.when_present(&check.exprs(), env, None, |function, env| {
+                heed(function.condition(check.exprs()[0], env))
+            }),
+        });
+        statements.collect()
+    }
+
+    fn reference(&self, key: &Expr, env: &Env<'s>) -> TokenStream {
+        let value = self.value(key, env);
+        if matches!(key.ty, Ty::Uint | Ty::Bool) { quote!(&#value) } else { value }
+    }
+
     /// An item's key, in a form that outlives the item.
     pub fn key(&self, parts: &[Expr], env: &Env<'s>) -> TokenStream {
-        let parts: Vec<_> =
-            parts.iter().filter_map(|it| Some(self.place(it, env)?.lasting(&it.ty))).collect();
+        let lasting = |part: &Expr| match self.mode {
+            Mode::Write => Some(self.value(part, env)),
+            _ => Some(self.place(part, env)?.lasting(&part.ty)),
+        };
+        let parts: Vec<_> = parts.iter().filter_map(lasting).collect();
         if let [only] = &parts[..] { only.clone() } else { quote!((#(#parts),*)) }
     }
 

@@ -17,10 +17,7 @@ impl Generator<'_> {
             _ => (Some(self.params_struct(def)), quote!(#params_name)),
         };
         let all: Vec<_> = def.params.iter().map(argument).collect();
-        let written: Vec<_> =
-            def.params.iter().filter(|it| it.affects_writing).map(argument).collect();
-        let [all_name, written_name] =
-            [&all, &written].map(|it| if it.is_empty() { quote!(_) } else { quote!(params) });
+        let params_or_not = if all.is_empty() { quote!(_) } else { quote!(params) };
         let value = Place::new(quote!(value), Repr::Borrowed, &def.ty).value(&def.ty);
         let (input, output, decode, validate, encode) = if def.medium == Medium::Files {
             (
@@ -28,7 +25,7 @@ impl Generator<'_> {
                 quote!(rt::Files),
                 quote!(read_files(input, |folder, report| Self::parse(folder #(, #all)*, report))),
                 quote!(read_files(input, |folder, report| Some(Self::scan(folder #(, #all)*, report, &mut rt::Unobserved)))),
-                quote!(write_files(|folder| Self::write(#value, folder #(, #written)*))),
+                quote!(write_files(|folder| Self::write(#value, folder #(, #all)*))),
             )
         } else {
             let parse = if all.is_empty() {
@@ -46,7 +43,7 @@ impl Generator<'_> {
                 quote!(Vec<u8>),
                 quote!(read_bytes(input, #parse)),
                 quote!(read_bytes(input, |input| Self::#scan)),
-                quote!(write_bytes(|out| Self::write(#value, out #(, #written)*))),
+                quote!(write_bytes(|out| Self::write(#value, out #(, #all)*))),
             )
         };
         let decode = if def.medium == Medium::Files && all.is_empty() {
@@ -69,15 +66,15 @@ impl Generator<'_> {
                 type Output = #output;
                 type Wire = #wire;
 
-                fn decode(input: Self::Input<'_>, #all_name: &Self::Params) -> Result<Self::Value, rt::Error> {
+                fn decode(input: Self::Input<'_>, #params_or_not: &Self::Params) -> Result<Self::Value, rt::Error> {
                     rt::codec::#decode
                 }
 
-                fn validate<'a>(input: Self::Input<'a>, #all_name: &Self::Params) -> Result<Self::View<'a>, rt::Error> {
+                fn validate<'a>(input: Self::Input<'a>, #params_or_not: &Self::Params) -> Result<Self::View<'a>, rt::Error> {
                     rt::codec::#validate
                 }
 
-                fn encode_unchecked(value: &Self::Value, #written_name: &Self::Params) -> Result<Self::Output, rt::Error> {
+                fn draft(value: &Self::Value, #params_or_not: &Self::Params) -> Result<rt::Draft<Self::Output>, rt::Error> {
                     rt::codec::#encode
                 }
 

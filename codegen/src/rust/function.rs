@@ -11,9 +11,9 @@ use super::Generator;
 use super::printing::mentions;
 
 /// The locals that generated functions use for themselves.
-const RESERVED: [&str; 17] = [
-    "at", "entry", "extent", "folder", "gap", "index", "input", "item", "json", "key", "lanes",
-    "object", "observer", "out", "report", "text", "verdict",
+const RESERVED: [&str; 19] = [
+    "at", "entry", "extent", "folder", "gap", "index", "input", "item", "json", "key", "known",
+    "lanes", "len", "list", "object", "observer", "out", "report", "text",
 ];
 
 /// What a function does with a type.
@@ -116,11 +116,7 @@ impl<'g, 's> Function<'g, 's> {
     /// The parameters of `def` that this kind of function takes.
     fn params(&self, def: &'s TypeDef) -> impl Iterator<Item = (usize, &'s Param)> + use<'s> {
         let mode = self.mode;
-        def.params.iter().enumerate().filter(move |(_, param)| match mode {
-            Mode::Parse | Mode::Scan => true,
-            Mode::Skim => false,
-            Mode::Write => param.affects_writing,
-        })
+        def.params.iter().enumerate().filter(move |_| mode != Mode::Skim)
     }
 
     pub fn add_argument(&mut self, name: &str, rust_type: TokenStream) {
@@ -130,8 +126,11 @@ impl<'g, 's> Function<'g, 's> {
     /// Makes the pools and parameters of `def` arguments of this function.
     pub fn take_arguments(&mut self, def: &'s TypeDef) -> Env<'s> {
         for pool in &def.pools {
-            let rust_type =
-                if self.mode == Mode::Write { quote!(&mut Vec<u8>) } else { quote!(rt::Pool<'a>) };
+            let rust_type = if self.mode == Mode::Write {
+                quote!(&mut write::Out)
+            } else {
+                quote!(rt::Pool<'a>)
+            };
             let name = self.pool(pool);
             self.arguments.push((name, rust_type));
         }

@@ -26,7 +26,7 @@ pub fn inspects_string_maps(spec: &Spec) -> bool {
 impl<'s> Generator<'s> {
     /// The map in `def`, if one scan of its text can check it: it has only strings, in one
     /// spelling, and its rules read only keys.
-    fn scannable_map<'d>(&self, def: &'d TypeDef) -> Option<&'d List> {
+    pub fn scannable_map<'d>(&self, def: &'d TypeDef) -> Option<&'d List> {
         let (Some(text), Shape::List(list)) = (&def.json, &def.fields[0].shape) else {
             return None;
         };
@@ -89,27 +89,15 @@ impl<'s> Generator<'s> {
                 env.vars.get(&Var::Param(index)).map_or(quote!(None), |it| it.tokens.clone())
             })
             .collect();
-        let text = match def.json.as_ref().and_then(|text| text.length).map(int_parser) {
-            Some(length) => quote!(read::bytes(input, #length)),
-            None => quote!(read::rest(input)),
-        };
-        let shape = if args.is_empty() {
-            quote!(Self::from_json)
-        } else {
-            quote!(|json| Self::from_json(json, #(#args),*))
-        };
-        let plain = quote!(Self::TEXT.read(text, #shape)?);
+        let (text, shape) = (text_parser(def), value_reader(&args));
         let value = match (self.is_string_map(def), mode) {
-            (false, _) => plain,
-            (true, Mode::Parse) => quote!(match Self::quickly(text, #(#args),*) {
-                Some(strings) => strings.to_map(),
-                None => #plain,
-            }),
-            (true, Mode::Scan) => quote!(match Self::quickly(text, #(#args),*) {
-                Some(strings) => strings,
-                None => { #plain; json::Strings::trusted(text) }
-            }),
-            (true, _) => quote!(json::Strings::trusted(text)),
+            (false, _) => quote!(Self::TEXT.read(text, #shape)?),
+            (true, Mode::Skim) => quote!(json::Strings::trusted(text)),
+            (true, _) => {
+                let scanned =
+                    quote!(Self::scan_next(input, &mut json::KnownKeys::default() #(, #args)*));
+                return function.reader(def, &self.strings_for(mode, &scanned));
+            }
         };
         let local = function.local("value");
         function.reader(
@@ -118,20 +106,41 @@ impl<'s> Generator<'s> {
         )
     }
 
+    /// What a function in this `mode` makes of a map of strings that has been `scanned`.
+    pub fn strings_for(&self, mode: Mode, scanned: &TokenStream) -> TokenStream {
+        match mode {
+            Mode::Parse => quote!(#scanned.map(|(input, strings)| (input, strings.to_map()))),
+            _ => scanned.clone(),
+        }
+    }
+
     fn quick_reader(&self, def: &'s TypeDef, map: &'s List) -> TokenStream {
         let mut function = self.function(Mode::Parse);
+        function.add_argument("known", quote!(&mut json::KnownKeys<'a>));
         let mut env = function.take_arguments(def);
+        let args: Vec<_> =
+            (0..def.params.len()).map(|it| env.vars[&Var::Param(it)].tokens.clone()).collect();
         env.vars.insert(Var::Key, Place::new(quote!(key), Repr::View, &Ty::Text));
         let (_, checks) = function.item_checks(&map.checks, &env);
         let places = Places { start: quote!(text), fields: Vec::new(), owner: None };
         let checks = function.check_item(&checks, None, &env, &places);
         let key = if mentions(&checks, "key") { quote!(key) } else { quote!(_) };
-        let body = quote!(json::Strings::scan(text, |#key| { #checks Ok(()) }));
+        let (text, shape) = (text_parser(def), value_reader(&args));
+        let body = quote! {
+            let (input, text) = #text?;
+            if json::Strings::scan(text, known, |#key| { #checks Ok(()) }).is_none() {
+                Self::TEXT.read(text, #shape)?;
+            }
+            Ok((input, json::Strings::trusted(text)))
+        };
         let signature = function.signature(&body);
         quote! {
-            /// Accepts sound text in one scan. What it refuses is read again, to place the fault.
+            /// Like `scan`, for the next of many with the same parameters. One pass accepts sound
+            /// text. What that refuses is read again, to place the fault.
             #[inline]
-            fn quickly<'a>(text: &'a [u8], #signature) -> Option<json::Strings<'a>> { #body }
+            pub fn scan_next<'a>(input: &'a [u8], #signature) -> rt::Parsed<'a, json::Strings<'a>> {
+                #body
+            }
         }
     }
 
@@ -245,5 +254,22 @@ fn json_reader(body: &TokenStream) -> TokenStream {
         }
         Ok(expr) => quote!(|json| #expr),
         Err(_) => quote!(|json| { #body }),
+    }
+}
+
+/// An expression that parses the bytes of the JSON text of `def`.
+fn text_parser(def: &TypeDef) -> TokenStream {
+    match def.json.as_ref().and_then(|text| text.length).map(int_parser) {
+        Some(length) => quote!(read::bytes(input, #length)),
+        None => quote!(read::rest(input)),
+    }
+}
+
+/// A function that reads this type's JSON value, given its `args`.
+fn value_reader(args: &[TokenStream]) -> TokenStream {
+    if args.is_empty() {
+        quote!(Self::from_json)
+    } else {
+        quote!(|json| Self::from_json(json, #(#args),*))
     }
 }

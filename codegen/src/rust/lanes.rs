@@ -28,8 +28,7 @@ pub fn uvarints<'s>(spec: &Spec, shape: &'s Shape) -> Option<&'s List> {
     (list.kind == ListKind::Counted(Int::Uvarint) && is_uvarint(spec, &list.item)).then_some(list)
 }
 
-/// Whether `list` has gaps whose sums must increase, and its checks but those on their order.
-/// Lanes cannot make a sum wrap, so the sums never fall, and rise unless a gap is zero.
+/// Whether `list` has gaps whose sums must increase, and its other checks.
 fn rising(list: &List) -> (bool, Vec<&Check>) {
     let summed = list.delta.map(|delta| {
         ExprKind::Var(if let Delta::Field(index) = delta {
@@ -38,12 +37,9 @@ fn rising(list: &List) -> (bool, Vec<&Check>) {
             Var::Item
         })
     });
-    let is_on_sums = |check: &&Check| matches!(&check.kind, CheckKind::Order { keys, .. } if keys.iter().all(|key| Some(&key.kind) == summed.as_ref()));
+    let is_on_sums = |check: &&Check| matches!(&check.kind, CheckKind::Order { keys, strict: true } if keys.iter().all(|key| Some(&key.kind) == summed.as_ref()));
     let (on_sums, others): (Vec<_>, Vec<_>) = list.checks.iter().partition(is_on_sums);
-    (
-        on_sums.iter().any(|check| matches!(check.kind, CheckKind::Order { strict: true, .. })),
-        others,
-    )
+    (!on_sums.is_empty(), others)
 }
 
 impl<'s> Generator<'s> {
@@ -82,8 +78,7 @@ impl<'s> Generator<'s> {
             .collect();
         let (setup, item) = function.walk_lanes(list, &env);
         let skimmer = function.skimmer(list);
-        let mut walk =
-            quote!(#setup lanes.list(input, #[inline(always)] |lanes| { #item Some(()) }));
+        let mut walk = quote!(#setup list.items(#[inline(always)] |lanes| { #item Some(()) }));
         let used = def
             .params
             .iter()
@@ -96,11 +91,9 @@ impl<'s> Generator<'s> {
             walk = quote!(lanes::#split(#name, #[inline(always)] |#name| { #walk }));
         }
         let body = quote! {
-            let verdict = { #walk };
-            match verdict {
-                lanes::Verdict::Sound => view::open(input, read::uvarint, #skimmer),
-                lanes::Verdict::Declined => Self::scan(input #(, #args)*, observer),
-                lanes::Verdict::Damaged => lanes::confirmed(Self::scan(input #(, #args)*, &mut rt::Unobserved)),
+            match lanes.walk(input, #[inline(always)] move |list| { #walk }) {
+                Some(len) => Ok(view::filling(input, len, #skimmer)),
+                None => lanes::confirmed(Self::scan(input #(, #args)*, &mut rt::Unobserved)),
             }
         };
         let (signature, view) = (function.signature(&body), self.view_of(def));
@@ -145,8 +138,9 @@ impl<'s> Function<'_, 's> {
             pending.push(name.clone());
             if let Some(inner) = uvarints(self.spec, &field.shape) {
                 let ints = std::mem::take(&mut pending);
+                let run = if rising(inner).0 { quote!(rising_run) } else { quote!(run) };
                 takes.extend(
-                    quote!(let [#(#ints),*] = lanes.ints()?; let #name = lanes.run(#name)?;),
+                    quote!(let [#(#ints),*] = lanes.ints()?; let #name = lanes.#run(#name)?;),
                 );
                 rest.extend(self.walk_run(inner, &name, &env));
             } else if list.delta == Some(Delta::Field(index)) {
@@ -172,28 +166,16 @@ impl<'s> Function<'_, 's> {
 
     /// Checks the inner list in the local `run`, and leaves its view there.
     fn walk_run(&mut self, list: &'s List, run: &Ident, env: &Env<'s>) -> TokenStream {
-        let (is_rising, others) = rising(list);
-        let (hop, (setup, others)) =
-            (is_rising.then(|| quote!(#run.increases()?;)), self.item_checks(others, env));
+        let (setup, others) = self.item_checks(rising(list).1, env);
         let (gaps, checks) =
             (list.delta.is_some(), self.passes(&others, &self.at_item(list, env, Repr::View)));
         let item =
             if mentions(&checks, "item") { format_ident!("item") } else { format_ident!("_item") };
         let each = (!others.is_empty()).then(|| quote!(#setup for #item in #run { #checks }));
-        quote!(#hop let #run = #run.view::<#gaps>(); #each)
+        quote!(let #run = #run.view::<#gaps>(); #each)
     }
 
     fn passes(&mut self, checks: &ItemChecks<'s>, env: &Env<'s>) -> TokenStream {
-        let statements = checks.iter().map(|(check, state)| match &check.kind {
-            CheckKind::Order { keys, .. } => {
-                let key = self.key(keys, env);
-                quote!(#state.passes(#key)?;)
-            }
-            _ => self.when_present(&check.exprs(), env, None, |function, env| {
-                let holds = function.condition(check.exprs()[0], env);
-                quote!(check::passes(#holds)?;)
-            }),
-        });
-        statements.collect()
+        self.verdicts(checks, env, |holds| quote!(check::passes(#holds)?;))
     }
 }

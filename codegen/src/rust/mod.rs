@@ -4,6 +4,7 @@ mod bytes;
 mod checks;
 mod codec;
 mod declarations;
+mod doubts;
 mod exprs;
 mod files;
 mod function;

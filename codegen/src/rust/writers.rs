@@ -1,4 +1,4 @@
-//! The writers. They work out all that can be derived, and leave the rules to the readers.
+//! The writers. They work out all that can be derived, and doubt what may break a rule.
 
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
@@ -39,12 +39,12 @@ impl<'s> Generator<'s> {
                 (quote!(folder: &mut rt::FolderWriter<'_>), function.write_folder(def, &whole, env))
             }
             Medium::Bytes => {
-                (quote!(out: &mut Vec<u8>), function.write_record(def, &whole, env, None))
+                (quote!(out: &mut write::Out), function.write_record(def, &whole, env, None))
             }
         };
         let signature = function.signature(&body);
         Some(quote! {
-            /// Writes the value, working out all that can be derived. It checks no rule.
+            /// Writes the value, working out all that can be derived. It doubts what may break a rule.
             #[inline]
             pub fn write(#receiver, #target, #signature) -> write::Written { #body }
         })
@@ -104,9 +104,11 @@ impl<'s> Function<'_, 's> {
         let (copies, computed) =
             (self.take_fields(def, whole, &mut env), self.compute(&def.checks, &env));
         if def.json.is_some() {
-            let text = self.write_json_text(def, whole, &env);
-            return quote!(#copies #computed #text);
+            let (doubts, text) =
+                (self.doubt_json(def, &env), self.write_json_text(def, whole, &env));
+            return quote!(#copies #computed #doubts #text);
         }
+        let doubts = self.doubt_fields(def, &env);
         let mut steps = def
             .fields
             .iter()
@@ -123,7 +125,7 @@ impl<'s> Function<'_, 's> {
             })
             .collect::<Vec<_>>();
         let last = steps.pop();
-        quote!(#copies #computed #(#steps?;)* #last)
+        quote!(#copies #computed #doubts #(#steps?;)* #last)
     }
 
     fn write_json_text(
@@ -230,9 +232,11 @@ impl<'s> Function<'_, 's> {
             }
             (None, shape) => self.write(shape, &item, item_ty, env).1,
         };
+        let (setup, doubts) = self.doubt_items(list, env);
         let (count, bindings) = (int_writer(count), used_bindings(&bindings, &body));
         let delta = delta.map(|(_, delta)| quote!(let mut #delta = check::Delta::default();));
-        (quote!(#bindings #delta), quote!(write::list(out, #count, #items, |out, item| { #body })))
+        let item = quote!(#[inline(always)] |out, item| { #doubts #body });
+        (quote!(#bindings #delta #setup), quote!(write::list(out, #count, #items, #item)))
     }
 
     /// Writes the files that hold nothing computed first, since the others may record them.
@@ -274,7 +278,8 @@ impl<'s> Function<'_, 's> {
                 .map(|index| self.write_member(def, index, &env))
                 .collect::<TokenStream>(),
         );
-        quote!(#body Ok(()))
+        let doubt = self.doubt_folder(def);
+        quote!(#body #doubt Ok(()))
     }
 
     fn write_member(&mut self, def: &'s TypeDef, index: usize, env: &Env<'s>) -> TokenStream {
@@ -306,7 +311,7 @@ impl<'s> Function<'_, 's> {
             let (setup, contents) = function.write(&file.contents, place, ty, env);
             let contents = writer_of(&quote!(#setup #contents));
             quote! {
-                #(let #pools = &mut Vec::new();)*
+                #(let #pools = &mut write::Out::default();)*
                 folder.file(#name, #contents) #context?;
                 #(folder.insert(#names, std::mem::take(#pools));)*
             }

@@ -113,7 +113,7 @@ impl Port {
         request["id"] = self.requests.into();
         process.complaints.try_iter().for_each(drop);
         // If the port has gone, the wait below says so.
-        let _ = process.requests.send(crate::vector::ascii(&request.to_string()));
+        let _ = process.requests.send(segspec_runtime::json::ascii(&request.to_string()));
         let problem = match process
             .replies
             .recv_timeout(timeout)

@@ -123,7 +123,7 @@ fn value_difference(expected: &Json, found: &Json, path: &Path) -> Option<String
         _ => {
             let place = if path.0.is_empty() { "the value".to_owned() } else { path.to_string() };
             let [found, expected] =
-                [found, expected].map(|it| crate::vector::ascii(&it.to_string()));
+                [found, expected].map(|it| segspec_runtime::json::ascii(&it.to_string()));
             Some(format!("it read {place} as {found:.200}, not {expected:.200}"))
         }
     }

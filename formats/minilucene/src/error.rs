@@ -48,6 +48,9 @@ pub enum Error {
         /// What it is, as the rest of a sentence.
         what: &'static str,
     },
+    /// A new index was asked for where there is one.
+    #[error("{0} already holds an index")]
+    HoldsAnIndex(PathBuf),
     /// Another writer has the index, or had it when it crashed.
     #[error(
         "another writer ({holder}) has the index. If none is running, one has crashed, which does no harm: delete {path} and try again"

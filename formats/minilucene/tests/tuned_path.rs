@@ -47,7 +47,7 @@ fn every_instruction_set_gives_the_plain_parsers_verdict() {
         let list = random_list(&mut rng);
         let max_doc = list.last().unwrap().doc_id + 1;
         let params = PostingListParams { max_doc, store_positions: Some(true) };
-        let sound = PostingList::encode_unchecked(&list, &params).unwrap();
+        let sound = PostingList::encode(&list, &params).unwrap();
         for round in 0..40 {
             let mut bytes = sound.clone();
             if round > 0 {

@@ -10,9 +10,7 @@ use super::scope::Scope;
 use super::shapes::{SHAPE_KEYS, Shaped};
 use super::{Bulk, Checker, State};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::model::{
-    CheckKind, Expr, Field, JsonText, Medium, Param, Shape, Ty, TypeDef, TypeId, Var,
-};
+use crate::model::{Field, JsonText, Medium, Param, Shape, Ty, TypeDef, TypeId, Var};
 use crate::names;
 use crate::syntax::expr::KEYWORDS;
 use crate::syntax::yaml::{Kind, Node, Word};
@@ -278,12 +276,7 @@ impl<'y> Checker<'y> {
             self.claim_name(name, false, &mut taken);
             let typed = node.map_or(Some((Ty::Uint, String::new())), |node| self.param_type(node));
             scope.bind(&name.text, Var::Param(index), typed.as_ref().map(|(ty, _)| ty.clone()));
-            typed.map(|(ty, doc)| Param {
-                name: name.text.clone(),
-                doc,
-                ty,
-                affects_writing: false,
-            })
+            typed.map(|(ty, doc)| Param { name: name.text.clone(), doc, ty })
         });
         params.collect::<Vec<_>>().into_iter().collect()
     }
@@ -347,7 +340,7 @@ impl<'y> Checker<'y> {
         let mut pools: Vec<String> = shapes().flat_map(|shape| self.pools(shape)).collect();
         pools.sort();
         pools.dedup();
-        let mut def = TypeDef {
+        let def = TypeDef {
             name: name.text.clone(),
             doc: String::new(),
             params,
@@ -372,32 +365,6 @@ impl<'y> Checker<'y> {
             let error = Diagnostic::new(&name.span, "a JSON value cannot compute its own fields");
             return self.report(error.help("move the rule to the type that has `json:`"));
         }
-        for var in self.read_by_writer(&def).into_iter().flat_map(Expr::vars).collect::<Vec<_>>() {
-            if let Var::Param(index) = var {
-                def.params[index].affects_writing = true;
-            }
-        }
         Some(def)
-    }
-
-    fn read_by_writer<'d>(&self, def: &'d TypeDef) -> Vec<&'d Expr> {
-        let mut exprs = Vec::new();
-        for check in def.all_checks() {
-            if let CheckKind::Computed { formula, .. } = &check.kind {
-                exprs.push(formula);
-            }
-        }
-        for shape in def.fields.iter().map(|field| &field.shape) {
-            match shape {
-                Shape::File(file) => exprs.extend(file.name.exprs()),
-                Shape::Folders(folders) => exprs.extend(folders.name.exprs()),
-                _ => {}
-            }
-            if let Some(used) = shape.used() {
-                let args = used.args.iter().zip(&self.def(used.ty).params);
-                exprs.extend(args.filter(|(_, param)| param.affects_writing).map(|(arg, _)| arg));
-            }
-        }
-        exprs
     }
 }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use segspec_runtime::write::Written;
+use segspec_runtime::write::{Out, Written};
 use segspec_runtime::{Context, Data, Error, FolderWriter, Path, Step, check, codec, json};
 
 use super::{Reader, Role, Scope, Typed, Value};
@@ -85,11 +85,13 @@ impl<'s, 't> Writer<'s, 't> {
         value: &Value,
     ) -> Result<Data, Error> {
         if self.spec[ty].medium == Medium::Files {
-            codec::write_files(|folder| self.folder(ty, params, value, folder)).map(Data::Files)
+            Ok(Data::Files(
+                codec::write_files(|folder| self.folder(ty, params, value, folder))?.output,
+            ))
         } else {
             let bytes =
                 codec::write_bytes(|out| self.named(ty, params, value, &mut Pools::new(), out))?;
-            Ok(Data::Bytes(self.tampered(Piece::Input, bytes)))
+            Ok(Data::Bytes(self.tampered(Piece::Input, bytes.output)))
         }
     }
 
@@ -334,9 +336,11 @@ impl<'s, 't> Writer<'s, 't> {
         let mut pools: Pools = file.pools.iter().map(|pool| (pool.clone(), Vec::new())).collect();
         let mut bytes = Vec::new();
         self.shape(&file.contents, scope, value, &mut pools, &mut bytes)?;
-        folder.insert(&name, self.tampered(Piece::File(folder.path(&name)), bytes));
+        let bytes = self.tampered(Piece::File(folder.path(&name)), bytes);
+        folder.insert(&name, Out { bytes, is_doubted: true });
         for (name, bytes) in pools {
-            folder.insert(&name, self.tampered(Piece::Pool(folder.path(&name)), bytes));
+            let bytes = self.tampered(Piece::Pool(folder.path(&name)), bytes);
+            folder.insert(&name, Out { bytes, is_doubted: true });
         }
         Ok(())
     }

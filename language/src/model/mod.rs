@@ -119,8 +119,6 @@ pub struct Param {
     pub doc: String,
     /// Its type: [`Ty::Optional`] if users of the type may leave it out.
     pub ty: Ty,
-    /// Whether the bytes that a writer produces depend on it.
-    pub affects_writing: bool,
 }
 
 /// A part of a record.

@@ -7,5 +7,5 @@ mod write;
 
 pub use number::Number;
 pub use read::{Object, Raw, Text};
-pub use strings::Strings;
-pub use write::{Escape, ToJson, Writer, write};
+pub use strings::{KnownKeys, Strings};
+pub use write::{Escape, ToJson, Writer, ascii, write};

@@ -9,7 +9,7 @@ use serde::{Serialize, Serializer};
 use crate::Fault;
 use crate::check::passes;
 use crate::simd;
-use crate::simd::json::{Mark, next_special};
+use crate::simd::json::next_special;
 
 #[rustfmt::skip]
 const CONTROL_ESCAPES: [&str; 32] = [
@@ -69,69 +69,76 @@ fn take_string<'a>(text: &mut &'a str) -> Option<Cow<'a, str>> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Strings<'a>(&'a [u8]);
 
-/// Verifies an object of strings from the places of its quotes.
-struct Scan<'a, F> {
-    text: &'a str,
-    check: F,
-    quotes: usize,
-    last_quote: usize,
-    last_key: Option<Cow<'a, str>>,
+/// The most keys of one object that are remembered.
+const MOST_KNOWN: usize = 16;
+
+/// The keys of the object before. Those of a list mostly repeat, and are then not checked again.
+#[derive(Debug, Default)]
+pub struct KnownKeys<'a> {
+    /// Each key with its punctuation, from `{"` or `,"` to `":"`. It holds only after the one before.
+    openings: [&'a [u8]; MOST_KNOWN],
+    count: usize,
 }
 
-impl<'a, F: FnMut(&str) -> Result<(), Fault>> Scan<'a, F> {
-    #[inline(always)]
-    fn quote(&mut self, at: usize) -> Option<()> {
-        let last = std::mem::replace(&mut self.last_quote, at);
-        let follows = |separator| at == last + 2 && self.text.as_bytes()[at - 1] == separator;
-        self.quotes += 1;
-        match self.quotes % 4 {
-            1 => passes(if self.quotes == 1 { at == 1 } else { follows(b',') }),
-            2 => self.key(&self.text[last + 1..=at]),
-            3 => passes(follows(b':')),
-            _ => Some(()),
-        }
-    }
+/// The key in the `opening` of an entry.
+fn key_in(opening: &[u8]) -> Option<Cow<'_, str>> {
+    take_string(&mut str::from_utf8(opening.get(2..)?).ok()?)
+}
 
-    /// Takes a key with its closing quote.
-    #[inline(always)]
-    fn key(&mut self, mut spelling: &'a str) -> Option<()> {
-        let has_escape = spelling.bytes().any(|byte| byte == b'\\');
-        let key = if has_escape {
-            take_string(&mut spelling)?
-        } else {
-            spelling.strip_suffix('"')?.into()
-        };
-        let is_in_order = self.last_key.as_deref().is_none_or(|last| last.bytes().lt(key.bytes()));
-        passes(is_in_order && (self.check)(&key).is_ok())?;
-        self.last_key = Some(key);
-        Some(())
+/// The length of the string that `text` starts inside, if it is spelled as a writer would.
+#[inline(always)]
+fn string_length(text: &[u8], from: usize) -> Option<usize> {
+    simd::json::short_ascii_string(text, from).or_else(|| long_string_length(&text[from..]))
+}
+
+#[inline(never)]
+fn long_string_length(text: &[u8]) -> Option<usize> {
+    let (length, is_ascii) =
+        simd::json::string_end(simd::level(), text, |at| minimal_escape(&text[at..]).is_some())?;
+    (is_ascii || simdutf8::basic::from_utf8(&text[..length]).is_ok()).then_some(length)
+}
+
+impl<'a> KnownKeys<'a> {
+    /// Verifies the opening of the entry numbered `index`, which `text` starts with.
+    #[inline(never)]
+    fn learn(
+        &mut self,
+        index: usize,
+        text: &'a [u8],
+        previous: &[u8],
+        check: &mut dyn FnMut(&str) -> Result<(), Fault>,
+    ) -> Option<&'a [u8]> {
+        passes(text.starts_with(if index == 0 { b"{\"" } else { b",\"" }))?;
+        let opening = text.get(..string_length(text, 2)? + 5).filter(|it| it.ends_with(b":\""))?;
+        let key = key_in(opening)?;
+        passes(key_in(previous).is_none_or(|previous| previous < key) && check(&key).is_ok())?;
+        if let Some(slot) = self.openings.get_mut(index) {
+            (*slot, self.count) = (opening, index + 1);
+        }
+        Some(opening)
     }
 }
 
 impl<'a> Strings<'a> {
-    /// A view of `text`, if it is such an object and each key passes `check`.
+    /// A view of `text`, if it is such an object and each key that is not `known` passes `check`.
     /// Only a key with an escape in it costs an allocation.
     #[inline]
-    pub fn scan(text: &'a [u8], check: impl FnMut(&str) -> Result<(), Fault>) -> Option<Self> {
-        let [b'{', .., b'}'] = text else { return None };
-        let mut scan = Scan {
-            text: simdutf8::basic::from_utf8(text).ok()?,
-            check,
-            quotes: 0,
-            last_quote: 0,
-            last_key: None,
-        };
-        simd::json::marks(
-            simd::level(),
-            text,
-            #[inline(always)]
-            |mark| match mark {
-                Mark::Quote(at) => scan.quote(at),
-                Mark::Escape(at) => minimal_escape(&text[at..]).map(drop),
-            },
-        )?;
-        let is_closed = scan.quotes.is_multiple_of(4) && scan.last_quote + 2 == text.len();
-        is_closed.then_some(Self(text))
+    pub fn scan(
+        text: &'a [u8],
+        known: &mut KnownKeys<'a>,
+        mut check: impl FnMut(&str) -> Result<(), Fault>,
+    ) -> Option<Self> {
+        let (mut done, mut index, mut opening) = (0, 0, &[][..]);
+        while done + 2 < text.len() {
+            let rest = &text[done..];
+            opening = match known.openings[..known.count].get(index) {
+                Some(same) if rest.starts_with(same) => same,
+                _ => known.learn(index, rest, opening, &mut check)?,
+            };
+            done += opening.len();
+            (done, index) = (done + string_length(text, done)? + 1, index + 1);
+        }
+        matches!((index, &text[done..]), (0, b"{}") | (1.., b"}")).then_some(Self(text))
     }
 
     /// A view of text that is known to be sound.
@@ -200,8 +207,12 @@ mod tests {
                 [[before, &[byte], &after[1..]].concat(), [before, &[byte], after].concat()]
             });
             for text in edits.chain([before.to_vec(), [before, &after[1..]].concat()]) {
-                let scanned = Strings::scan(&text, |_| Ok(())).map(|view| view.to_map());
-                assert_eq!(scanned, by_round_trip(&text), "{}", text.escape_ascii());
+                for earlier in [b"{}", sound] {
+                    let known = &mut KnownKeys::default();
+                    Strings::scan(earlier, known, |_| Ok(())).unwrap();
+                    let scanned = Strings::scan(&text, known, |_| Ok(())).map(|view| view.to_map());
+                    assert_eq!(scanned, by_round_trip(&text), "{}", text.escape_ascii());
+                }
             }
         }
     }

@@ -68,37 +68,64 @@ impl Writer<'_> {
         }
         self.out.push(close);
     }
+}
 
-    /// Writes text that has no quote, backslash or control character.
-    #[inline]
-    fn plain(&mut self, text: &str) {
-        if self.escape == Escape::Minimal {
-            return self.literal(text);
-        }
-        for unit in text.encode_utf16() {
-            match u8::try_from(unit) {
-                Ok(byte @ ..0x7f) => self.out.push(byte),
-                _ => self.literal(&format!("\\u{unit:04x}")),
-            }
+/// JSON `text` with escapes for all that is not ASCII, and for DEL.
+pub fn ascii(text: &str) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    for unit in text.encode_utf16() {
+        match u8::try_from(unit) {
+            Ok(byte @ ..0x7f) => escaped.push(byte.into()),
+            _ => escaped += &format!("\\u{unit:04x}"),
         }
     }
+    escaped
 }
 
 impl ToJson for str {
     fn to_json(&self, out: &mut Writer<'_>) {
-        out.out.push(b'"');
-        let mut rest = self;
-        while let Some(special) = next_special(rest.as_bytes()) {
-            out.plain(&rest[..special]);
-            match escape_of(rest.as_bytes()[special]).as_bytes() {
-                &[backslash, letter] => out.out.extend([backslash, letter]),
-                long => out.out.extend_from_slice(long),
-            }
-            rest = &rest[special + 1..];
+        let Writer { out, escape } = out;
+        if *escape == Escape::Ascii && self.bytes().any(|byte| byte >= 0x7f) {
+            let mut minimal = Vec::new();
+            quote(&mut minimal, self);
+            return out.extend(ascii(&String::from_utf8_lossy(&minimal)).bytes());
         }
-        out.plain(rest);
-        out.out.push(b'"');
+        quote(out, self);
     }
+}
+
+/// Appends `text` as a JSON string with minimal escapes.
+#[inline]
+fn quote(out: &mut Vec<u8>, text: &str) {
+    out.push(b'"');
+    let mut rest = text.as_bytes();
+    while !rest.is_empty() {
+        // Copying a whole block and taking some back costs less than a copy of uneven length.
+        let plain = match rest.first_chunk::<32>() {
+            Some(block) => {
+                let plain = next_special(block).unwrap_or(block.len());
+                out.extend_from_slice(block);
+                out.truncate(out.len() - block.len() + plain);
+                if plain == block.len() {
+                    rest = &rest[plain..];
+                    continue;
+                }
+                plain
+            }
+            None => {
+                let plain = next_special(rest).unwrap_or(rest.len());
+                out.extend_from_slice(&rest[..plain]);
+                plain
+            }
+        };
+        let [special, after @ ..] = &rest[plain..] else { break };
+        match escape_of(*special).as_bytes() {
+            &[backslash, letter] => out.extend([backslash, letter]),
+            long => out.extend_from_slice(long),
+        }
+        rest = after;
+    }
+    out.push(b'"');
 }
 
 impl ToJson for String {

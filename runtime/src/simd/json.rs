@@ -1,19 +1,10 @@
-//! Finds the quotes and escapes of a JSON text, 64 bytes at a time.
+//! Finds the ends and the escapes of JSON strings.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, u8x16, u8x64};
+use fearless_simd::{Level, dispatch, mask8x16, u8x16, u8x64};
 
 const BLOCK: usize = 64;
 const EVEN_BITS: u64 = 0x5555_5555_5555_5555;
-
-/// Something in a text that needs a closer look.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Mark {
-    /// A quote that is not escaped.
-    Quote(usize),
-    /// The backslash of an escape other than the commonest: `\"`, `\\` and `\n`.
-    Escape(usize),
-}
 
 /// The bits that `classify` gives for the `BLOCK` bytes from `start`, or for as many as there are.
 #[inline(always)]
@@ -35,35 +26,39 @@ fn bits_at<S: Simd, const N: usize>(
     classify(u8x64::load_array_ref(simd, block)).map(|bits| bits >> (start + BLOCK - text.len()))
 }
 
-/// Shows `visit` the marks of `text`: for each block its escapes, and then its quotes in order.
+/// Where the string that `text` starts inside ends, and whether it is all ASCII.
 ///
-/// It gives `None` if the text has a control character or `visit` objects.
+/// `allows` is asked about the place of each escape but the commonest: `\"`, `\\` and `\n`. It gives
+/// `None` if that objects, or the string has a control character or no end.
 #[inline]
-pub fn marks(level: Level, text: &[u8], visit: impl FnMut(Mark) -> Option<()>) -> Option<()> {
-    dispatch!(level, simd => find_marks(simd, text, visit))
+pub fn string_end(
+    level: Level,
+    text: &[u8],
+    allows: impl Fn(usize) -> bool,
+) -> Option<(usize, bool)> {
+    dispatch!(level, simd => find_end(simd, text, allows))
 }
 
 #[inline(always)]
-fn find_marks<S: Simd>(
+fn find_end<S: Simd>(
     simd: S,
     text: &[u8],
-    mut visit: impl FnMut(Mark) -> Option<()>,
-) -> Option<()> {
-    let mut starts_escaped = 0;
+    allows: impl Fn(usize) -> bool,
+) -> Option<(usize, bool)> {
+    let (mut starts_escaped, mut any_high) = (0, 0);
     for start in (0..text.len()).step_by(BLOCK) {
-        let [quotes, backslashes, newlines, controls] = bits_at(
+        let [quotes, backslashes, newlines, controls, high] = bits_at(
             simd,
             text,
             start,
             #[inline(always)]
             |bytes| {
-                let [quotes, backslashes, newlines] =
-                    [bytes.simd_eq(b'"'), bytes.simd_eq(b'\\'), bytes.simd_eq(b'n')];
                 [
-                    quotes.to_bitmask(),
-                    backslashes.to_bitmask(),
-                    newlines.to_bitmask(),
+                    bytes.simd_eq(b'"').to_bitmask(),
+                    bytes.simd_eq(b'\\').to_bitmask(),
+                    bytes.simd_eq(b'n').to_bitmask(),
                     bytes.simd_lt(0x20).to_bitmask(),
+                    bytes.simd_ge(0x80).to_bitmask(),
                 ]
             },
         );
@@ -74,20 +69,36 @@ fn find_marks<S: Simd>(
         let escapes = even_runs & EVEN_BITS | runs & !even_runs & !EVEN_BITS;
         let escaped = escapes << 1 | starts_escaped;
         starts_escaped = escapes >> (BLOCK - 1);
-        if controls != 0 {
+        let ends = quotes & !escaped;
+        let inside = !ends & ends.wrapping_sub(1);
+        let rare = escaped & !(quotes | backslashes | newlines) & inside;
+        if controls & inside != 0 || !set_bits(rare).all(|bit| allows(start + bit - 1)) {
             return None;
         }
-        for bit in set_bits(escaped & !(quotes | backslashes | newlines)) {
-            visit(Mark::Escape(start + bit - 1))?;
-        }
-        for bit in set_bits(quotes & !escaped) {
-            visit(Mark::Quote(start + bit))?;
+        any_high |= high & inside;
+        if ends != 0 {
+            return Some((start + ends.trailing_zeros() as usize, any_high == 0));
         }
     }
-    if starts_escaped != 0 {
-        visit(Mark::Escape(text.len() - 1))?;
-    }
-    Some(())
+    None
+}
+
+/// The length of the string that goes on at `from`, if it is short, ASCII and free of escapes.
+#[inline(always)]
+pub fn short_ascii_string(text: &[u8], from: usize) -> Option<usize> {
+    let start = from.min(text.len().checked_sub(16)?);
+    let block = text[start..].first_chunk()?;
+    let stops = dispatch!(Level::baseline(), simd => {
+        let bytes = u8x16::load_array_ref(simd, block);
+        (specials(bytes) | bytes.simd_ge(0x80)).to_bitmask()
+    });
+    let length = (stops >> (from - start)).trailing_zeros() as usize;
+    (length < 16 && text[from + length] == b'"').then_some(length)
+}
+
+#[inline(always)]
+fn specials<S: Simd>(bytes: u8x16<S>) -> mask8x16<S> {
+    bytes.simd_eq(b'"') | bytes.simd_eq(b'\\') | bytes.simd_lt(0x20)
 }
 
 #[inline(always)]
@@ -106,17 +117,15 @@ fn is_special(byte: &u8) -> bool {
 /// The place of the first quote, backslash or control character.
 ///
 /// Its calls are short, so it keeps to the instructions that need no choice at run time.
-#[inline]
+#[inline(always)]
 pub fn next_special(text: &[u8]) -> Option<usize> {
     #[inline(always)]
     fn find<S: Simd>(simd: S, text: &[u8]) -> Option<usize> {
         let (blocks, tail) = text.as_chunks::<16>();
         for (index, block) in blocks.iter().enumerate() {
-            let bytes = u8x16::load_array_ref(simd, block);
-            let specials =
-                (bytes.simd_eq(b'"') | bytes.simd_eq(b'\\') | bytes.simd_lt(0x20)).to_bitmask();
-            if specials != 0 {
-                return Some(index * 16 + specials.trailing_zeros() as usize);
+            let found = specials(u8x16::load_array_ref(simd, block)).to_bitmask();
+            if found != 0 {
+                return Some(index * 16 + found.trailing_zeros() as usize);
             }
         }
         tail.iter().position(is_special).map(|at| text.len() - tail.len() + at)
@@ -129,18 +138,15 @@ mod tests {
     use super::*;
 
     /// The scalar twin.
-    fn one_by_one(text: &[u8]) -> Option<Vec<Mark>> {
-        let (mut found, mut at) = (Vec::new(), 0);
-        while let Some(byte) = text.get(at) {
-            match (byte, text.get(at + 1)) {
-                (b'"', _) => found.push(Mark::Quote(at)),
-                (b'\\', Some(b'"' | b'\\' | b'n')) => {}
-                (b'\\', _) => found.push(Mark::Escape(at)),
-                _ => {}
+    fn one_by_one(text: &[u8], allows: impl Fn(usize) -> bool) -> Option<(usize, bool)> {
+        let mut at = 0;
+        while *text.get(at)? != b'"' {
+            if text[at] == b'\\' && !b"\"\\n".contains(text.get(at + 1)?) && !allows(at) {
+                return None;
             }
-            at += if *byte == b'\\' { 2 } else { 1 };
+            at += if text[at] == b'\\' { 2 } else { 1 };
         }
-        text.iter().all(|&byte| byte >= 0x20).then_some(found)
+        text[..at].iter().all(|&byte| byte >= 0x20).then(|| (at, text[..at].is_ascii()))
     }
 
     #[test]
@@ -159,15 +165,15 @@ mod tests {
                     })
                     .collect();
             assert_eq!(next_special(&text), text.iter().position(is_special));
+            let allows = |at: usize| text.get(at + 1) == Some(&b't');
             for level in super::super::levels() {
-                let mut found = Vec::new();
-                let outcome = marks(level, &text, |mark| {
-                    found.push(mark);
-                    Some(())
-                });
-                found.sort_by_key(|&(Mark::Quote(at) | Mark::Escape(at))| at);
-                assert_eq!(outcome.map(|()| found), one_by_one(&text), "{}", text.escape_ascii());
+                let expected = one_by_one(&text, allows);
+                assert_eq!(string_end(level, &text, allows), expected, "{}", text.escape_ascii());
             }
+            let from = random.usize(..=text.len());
+            let stop = text[from..].iter().position(|byte| is_special(byte) || !byte.is_ascii());
+            let short = stop.filter(|&it| it < 16 && text.len() >= 16 && text[from + it] == b'"');
+            assert_eq!(short_ascii_string(&text, from), short, "{}", text.escape_ascii());
         }
     }
 }

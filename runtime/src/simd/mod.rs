@@ -3,6 +3,7 @@
 //! Each is written once, on `fearless_simd`, for SSE, AVX2, AVX-512, NEON and WebAssembly.
 
 pub(crate) mod json;
+pub(crate) mod text;
 pub(crate) mod varints;
 
 use std::sync::atomic::{AtomicU8, Ordering};
@@ -18,7 +19,7 @@ pub enum Limit {
     Avx2,
     /// SSE 4.2, on x86.
     Sse,
-    /// Only what every processor of this architecture has. Lists of varints take the plain path.
+    /// Only what every processor of this architecture has. Lists of varints are read byte by byte.
     Scalar,
 }
 

@@ -1,5 +1,7 @@
 //! Decodes a run of varints at once, into 32-bit lanes.
 
+use std::ops::Range;
+
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, i16x16, u8x16, u8x32, u8x64, u16x16, u32x4, u32x8};
 
@@ -47,21 +49,27 @@ pub struct Decoded {
     pub covered: usize,
     /// Whether a varint that is neither ended the run.
     pub met_misfit: bool,
-    padded: Vec<u8>,
+    /// Room for a window that lies too near an end to be read in place.
+    copy: Vec<u8>,
 }
 
 impl Decoded {
-    /// Decodes `bytes`, which start with a varint.
-    pub fn fill(&mut self, level: Level, bytes: &[u8]) {
-        let blocks = bytes.len() / BLOCK + 1;
-        self.padded.clear();
-        self.padded.extend_from_slice(&[0; LOOK_BACK]);
-        self.padded.extend_from_slice(bytes);
-        self.padded.resize(blocks * BLOCK + REACH, 0);
+    /// Decodes the `window` of `all`, which starts with a varint.
+    pub fn fill(&mut self, level: Level, all: &[u8], window: Range<usize>) {
+        let (blocks, mut copy) = (window.len() / BLOCK + 1, std::mem::take(&mut self.copy));
+        let (size, bytes) = (blocks * BLOCK + REACH, &all[window.clone()]);
+        // Loads reach past both ends, into bytes that then count for nothing.
+        let in_place = window.start.checked_sub(LOOK_BACK).and_then(|it| all.get(it..it + size));
+        let padded = in_place.unwrap_or_else(|| {
+            copy.resize(size, 0);
+            copy[LOOK_BACK..][..bytes.len()].copy_from_slice(bytes);
+            &copy
+        });
         self.lanes.resize(self.lanes.len().max((blocks + 1) * BLOCK + 8), 0);
         self.blocks.clear();
-        let misfit =
-            dispatch!(level, simd => self.decode(simd, blocks)).filter(|&at| at < bytes.len());
+        let misfit = dispatch!(level, simd => self.decode(simd, padded, blocks));
+        let misfit = misfit.filter(|&at| at < bytes.len());
+        self.copy = copy;
         self.met_misfit = misfit.is_some();
         self.covered = bytes[..misfit.unwrap_or(bytes.len())]
             .iter()
@@ -71,12 +79,12 @@ impl Decoded {
 
     /// Gives the place of a byte in the first misfit.
     #[inline(always)]
-    fn decode<S: Simd>(&mut self, simd: S, blocks: usize) -> Option<usize> {
+    fn decode<S: Simd>(&mut self, simd: S, padded: &[u8], blocks: usize) -> Option<usize> {
         let low_bits =
             u8x32::from_fn(simd, |index| if index % 16 < LOOK_BACK + 8 { 0x7f } else { 0 });
         let weights = i16x16::from_fn(simd, |index| if index % 2 == 0 { 1 } else { 1 << 14 });
         let (mut count, mut earlier) = (0, 0);
-        for (block, source) in self.padded.windows(REACH).step_by(BLOCK).take(blocks).enumerate() {
+        for (block, source) in padded.windows(REACH).step_by(BLOCK).take(blocks).enumerate() {
             let (continues, misfits) =
                 classify(simd, &source[LOOK_BACK..LOOK_BACK + BLOCK], earlier);
             self.blocks.push((count, !continues));
@@ -190,7 +198,9 @@ mod tests {
             );
             let (expected, covered) = one_by_one(&bytes);
             for level in super::super::levels() {
-                decoded.fill(level, &bytes);
+                let margin = vec![random.u8(..); [0, 2, 200][round % 5 % 3]];
+                let window = margin.len()..margin.len() + bytes.len();
+                decoded.fill(level, &[&margin[..], &bytes, &margin].concat(), window);
                 assert_eq!(decoded.covered, covered, "{bytes:02x?}");
                 for (lane, &(offset, value)) in expected.iter().enumerate() {
                     assert_eq!((decoded.lanes[lane], decoded.offset_of(lane)), (value, offset));

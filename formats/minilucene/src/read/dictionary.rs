@@ -1,7 +1,9 @@
 //! The terms of all segments, merged.
 
 use std::cmp::Reverse;
+use std::collections::binary_heap::PeekMut;
 use std::collections::{BTreeSet, BinaryHeap};
+use std::sync::Arc;
 
 use segspec_runtime::Lanes;
 use segspec_runtime::view::Items;
@@ -14,7 +16,8 @@ use crate::raw::{
 
 /// The terms of an index, in order of field and then term.
 pub struct Dictionary<'a> {
-    fields: BTreeSet<&'a str>,
+    /// In order. Only these have terms.
+    fields: Arc<[&'a str]>,
     postings_files: Vec<&'a [u8]>,
     segments: Vec<(Landmarks<'a, SegmentDataTermsSkimmer<'a>>, Numbering<'a>)>,
 }
@@ -33,15 +36,35 @@ pub struct Term<'a> {
 
 /// The terms from some point on. One whose documents are all deleted is left out.
 pub struct Terms<'a> {
+    fields: Arc<[&'a str]>,
     cursors: Vec<Cursor<'a>>,
     /// The next key of each cursor that has one, with the cursor's place.
-    upcoming: BinaryHeap<Reverse<(&'a str, &'a str, usize)>>,
+    upcoming: BinaryHeap<Reverse<(MergeKey<'a>, usize)>>,
 }
 
 struct Cursor<'a> {
+    next: Option<TermView<'a>>,
     rest: Items<'a, SegmentDataTermsSkimmer<'a>>,
-    postings: Option<PostingListView<'a>>,
     numbering: Numbering<'a>,
+}
+
+/// A field and a term in their order, in a form that mostly compares as two integers.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct MergeKey<'a> {
+    field_rank: usize,
+    /// The first 15 bytes of the term, padded with zeros, and how many of those are its own.
+    head: u128,
+    tail: Option<&'a [u8]>,
+}
+
+impl<'a> MergeKey<'a> {
+    fn new(field_rank: usize, term: &'a str) -> Self {
+        let ((head, tail), mut padded) = (term.as_bytes().split_at(term.len().min(15)), [0; 16]);
+        padded[..head.len()].copy_from_slice(head);
+        padded[15] = head.len() as u8;
+        let tail = Some(tail).filter(|tail| !tail.is_empty());
+        Self { field_rank, head: u128::from_be_bytes(padded), tail }
+    }
 }
 
 impl<'a> Dictionary<'a> {
@@ -49,7 +72,7 @@ impl<'a> Dictionary<'a> {
         let norms = segments.iter().flat_map(|it| it.data.norms.iter().flatten());
         Self {
             postings_files: segments.iter().map(|it| it.postings_file).collect(),
-            fields: norms.map(|norms| norms.field).collect(),
+            fields: BTreeSet::from_iter(norms.map(|norms| norms.field)).into_iter().collect(),
             segments: segments
                 .iter()
                 .filter_map(|it| Some((Landmarks::new(it.data.terms?), it.numbering)))
@@ -71,16 +94,16 @@ impl<'a> Dictionary<'a> {
     ///
     /// The first seek passes over the dictionary once. Later ones take logarithmic time.
     pub fn seek(&self, field: &str, term: &str) -> Terms<'a> {
-        let cursors = self.segments.iter().map(|(terms, numbering)| Cursor {
-            rest: terms.seek(|it| (it.field, it.term) < (field, term)),
-            postings: None,
-            numbering: *numbering,
+        let cursors = self.segments.iter().map(|(terms, numbering)| {
+            let mut rest = terms.seek(|it| (it.field, it.term) < (field, term));
+            Cursor { next: rest.next(), rest, numbering: *numbering }
         });
-        let mut terms = Terms { cursors: cursors.collect(), upcoming: BinaryHeap::new() };
-        for index in 0..terms.cursors.len() {
-            terms.advance(index);
-        }
-        terms
+        let cursors: Vec<_> = cursors.collect();
+        let upcoming = cursors.iter().enumerate().filter_map(|(index, cursor)| {
+            let next = cursor.next.as_ref()?;
+            Some(Reverse((MergeKey::new(rank(&self.fields, next.field), next.term), index)))
+        });
+        Terms { fields: self.fields.clone(), upcoming: upcoming.collect(), cursors }
     }
 
     /// Calls `visit` with the field, the term and each posting in a live document, a segment at a
@@ -123,28 +146,35 @@ impl<F: FnMut(&PostingView<'_>)> Observer for LiveOnly<'_, F> {
 }
 
 impl<'a> Terms<'a> {
-    /// Moves a cursor on, and gives the postings of the term that it leaves.
-    fn advance(&mut self, index: usize) -> Option<(PostingListView<'a>, Numbering<'a>)> {
-        let cursor = &mut self.cursors[index];
-        let next = cursor.rest.next();
-        self.upcoming.extend(next.as_ref().map(|it| Reverse((it.field, it.term, index))));
-        Some((
-            std::mem::replace(&mut cursor.postings, next.map(|it| it.postings))?,
-            cursor.numbering,
-        ))
+    /// Takes the least of the cursors' terms, and moves that cursor on.
+    #[inline]
+    fn take_least(&mut self) -> Option<(TermView<'a>, Numbering<'a>)> {
+        let mut least = self.upcoming.peek_mut()?;
+        let (field_rank, cursor) = (least.0.0.field_rank, &mut self.cursors[least.0.1]);
+        let taken = std::mem::replace(&mut cursor.next, cursor.rest.next())?;
+        match &cursor.next {
+            Some(next) if next.field == taken.field => {
+                least.0.0 = MergeKey::new(field_rank, next.term)
+            }
+            Some(next) => least.0.0 = MergeKey::new(rank(&self.fields, next.field), next.term),
+            None => drop(PeekMut::pop(least)),
+        }
+        Some((taken, cursor.numbering))
     }
 
     fn next_even_if_deleted(&mut self) -> Option<Term<'a>> {
-        let Reverse((field, term, index)) = self.upcoming.pop()?;
-        let mut found = Term { field, term, first: self.advance(index)?, others: Vec::new() };
-        while let Some(&Reverse((_, _, index))) =
-            self.upcoming.peek().filter(|it| (it.0.0, it.0.1) == (field, term))
-        {
-            self.upcoming.pop();
-            found.others.extend(self.advance(index));
+        let Reverse((key, _)) = *self.upcoming.peek()?;
+        let (TermView { field, term, postings, .. }, numbering) = self.take_least()?;
+        let mut found = Term { field, term, first: (postings, numbering), others: Vec::new() };
+        while self.upcoming.peek().is_some_and(|Reverse((next, _))| *next == key) {
+            found.others.extend(self.take_least().map(|(it, numbering)| (it.postings, numbering)));
         }
         Some(found)
     }
+}
+
+fn rank(fields: &[&str], field: &str) -> usize {
+    fields.partition_point(|other| *other < field)
 }
 
 impl<'a> Iterator for Terms<'a> {

@@ -40,8 +40,9 @@ impl<'a, S: Skim<'a>> Landmarks<'a, S> {
             return self.list.iter();
         }
         let mut items = self.marks()[self.marks().partition_point(starts_before) - 1].clone();
-        while starts_before(&items) {
-            items.next();
+        let mut ahead = items.clone();
+        while ahead.next().is_some_and(|it| is_before(&it)) {
+            items = ahead.clone();
         }
         items
     }

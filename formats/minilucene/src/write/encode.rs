@@ -122,7 +122,7 @@ fn encode_file(json: &[u8], kind: &str, name: &str) -> Result<Files, Error> {
 fn encode_dictionary(json: &[u8]) -> Result<Files, Error> {
     let (data, params) =
         (raw::SegmentData { terms: parse(json)?, ..Default::default() }, Default::default());
-    let mut files = raw::SegmentData::encode_unchecked(&data, &params)?;
+    let mut files = raw::SegmentData::draft(&data, &params)?.output;
     files.retain(|name, _| [names::TERMS, names::POSTINGS].contains(&name.as_str()));
     let depth = |name: &str| if files.contains_key(name) { Depth::Full } else { Depth::Skip };
     raw::SegmentData::validate(&Selection { source: &files, depth }, &params)?;

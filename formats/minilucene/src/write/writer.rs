@@ -230,7 +230,7 @@ impl Publisher<'_> {
 fn require_vacant(folder: &Path, schema: &Schema) -> Result<(), Error> {
     let exists = |what| Err(Error::Exists { path: folder.to_owned(), what });
     if folder.join(names::MANIFEST).exists() {
-        return exists("already holds an index");
+        return Err(Error::HoldsAnIndex(folder.to_owned()));
     }
     for entry in folder.read_dir().map_err(Error::io("read", folder))? {
         let name = entry.map_err(Error::io("read", folder))?.file_name();

@@ -12,6 +12,8 @@ use crate::corpora::{Corpus, Prepared, verify_dictionary};
 use crate::timing::{heading, lone_row, race, row, time};
 use crate::workspace;
 
+const DATA_FILES: [&str; 4] = ["terms.bin", "postings.bin", "stored.bin", "norms.bin"];
+
 pub struct Segspec(PathBuf);
 
 fn timed(command: &Expression) -> Duration {
@@ -58,10 +60,7 @@ impl Segspec {
         let mut arguments: Vec<OsString> = vec!["dgst".into(), "-sha256".into()];
         for segment in index.join("segments").read_dir()? {
             let segment = segment?.path();
-            arguments.extend(
-                ["terms.bin", "postings.bin", "stored.bin", "norms.bin"]
-                    .map(|name| segment.join(name).into()),
-            );
+            arguments.extend(DATA_FILES.map(|name| segment.join(name).into()));
         }
         let check = cmd!(segspec, "check", &index);
         let [ours, openssl] = race([&|| timed(&check), &|| timed(&cmd("openssl", &arguments))]);
@@ -104,6 +103,20 @@ impl Segspec {
             ("`docs`, one", cmd!(segspec, "docs", &index, "100")),
         ] {
             lone_row(work, race([&|| timed(&command)])[0]);
+        }
+        self.explain(&index.join("segments/seg_000001"))
+    }
+
+    /// The last byte of a file is the one that takes most reading to explain.
+    fn explain(&self, segment: &Path) -> Result<()> {
+        let mut runs = Vec::new();
+        for file in DATA_FILES.map(|name| segment.join(name)) {
+            let last = file.metadata()?.len() - 1;
+            let command = cmd!(&self.0, "explain", file, "--at", last.to_string());
+            runs.push((race([&|| timed(&command)])[0], command));
+        }
+        if let Some((slowest, command)) = runs.iter().max_by_key(|it| it.0) {
+            lone_row(&with_heap("explain --at", command)?, *slowest);
         }
         Ok(())
     }

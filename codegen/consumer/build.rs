@@ -14,10 +14,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     segspec_codegen::build(V1);
     std::fs::write(out.join("switchable.rs"), switchable(&Spec::load_file(V1.as_ref())?)?)?;
 
-    println!("cargo::rerun-if-changed=specs");
-    let mut paths: Vec<PathBuf> =
-        std::fs::read_dir("specs")?.map(|it| it.map(|it| it.path())).collect::<Result<_, _>>()?;
-    paths.sort();
+    let paths = test_specs()?;
     let (mut modules, mut visits) = (String::new(), String::new());
     for path in paths {
         segspec_codegen::build(&path);
@@ -43,6 +40,22 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         )?;
     }
     Ok(std::fs::write(out.join("modules.rs"), modules)?)
+}
+
+/// The specs of this crate and the examples, or those in the folder that `SEGSPEC_TEST_SPECS` names.
+fn test_specs() -> std::io::Result<Vec<PathBuf>> {
+    println!("cargo::rerun-if-env-changed=SEGSPEC_TEST_SPECS");
+    let own = vec!["specs".to_owned(), "../../spec/examples".to_owned()];
+    let mut paths = Vec::new();
+    for folder in std::env::var("SEGSPEC_TEST_SPECS").map_or(own, |folder| vec![folder]) {
+        println!("cargo::rerun-if-changed={folder}");
+        for entry in std::fs::read_dir(folder)? {
+            paths.push(entry?.path());
+        }
+    }
+    paths.retain(|path| path.extension().is_some_and(|it| it == "yaml"));
+    paths.sort();
+    Ok(paths)
 }
 
 fn visits_of(spec: &Spec, module: &str) -> String {

@@ -45,7 +45,7 @@ fn run_in_scratch_crate(specs: &[(&str, String)], input: &Value) -> Value {
     let root = Path::new(env!("CARGO_TARGET_TMPDIR")).join("spec-edits");
     let manifest = format!(
         "[workspace]\n[package]\nname = 'scratch'\nedition = '2021'\n[profile.dev]\ndebug = false\n[dependencies]\n\
-         serde_json = '1'\nsegspec-runtime = {{ path = '{}', default-features = false }}\n",
+         serde_json = '1'\nsegspec-runtime = {{ path = '{}', default-features = false, features = ['checksums', 'json'] }}\n",
         workspace.join("runtime").display()
     );
     fs::create_dir_all(root.join("src")).unwrap();

@@ -6,6 +6,7 @@
 
 mod catalog;
 mod derive;
+pub mod diff;
 pub mod fuzz;
 pub mod oracle;
 pub mod port;

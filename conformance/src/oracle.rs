@@ -1,19 +1,21 @@
 //! Holds generated code to the interpreter. Each function panics where the two part ways.
 
+use std::collections::BTreeMap;
 use std::marker::PhantomData;
 
-use segspec_language::interpret::Value;
+use segspec_language::interpret::{Reader, Span, Value, Writer};
 use segspec_language::model::{CheckKind, Spec, TypeDef};
 use segspec_runtime::codec::Stored;
-use segspec_runtime::{Codec, Data, Error, Finding};
+use segspec_runtime::{Codec, Data, Error, Finding, wire};
 
 use crate::random::Dice;
-use crate::{Case, Expect, Subject, Vector};
+use crate::{Expect, Subject, Vector};
 
 /// Tests the generated type `C`.
 pub struct Oracle<'s, C> {
     /// The same type, in the interpreter.
     pub subject: Subject<'s>,
+    is_canonical: bool,
     codec: PhantomData<fn() -> C>,
 }
 
@@ -25,9 +27,9 @@ fn json(value: &impl serde::Serialize) -> String {
     serde_json::to_string(value).expect("a value is always JSON")
 }
 
-/// Whether each value of `def` has just one spelling.
-fn is_canonical(spec: &Spec, def: &TypeDef) -> bool {
-    let has_free_slices = def.fields.iter().any(|field| {
+/// Whether a file of `def` has slices that no rule makes fill their own file.
+fn has_free_slices(spec: &Spec, def: &TypeDef) -> bool {
+    def.fields.iter().any(|field| {
         let pools = field.shape.used().map_or(0, |used| spec[used.ty].pools.len());
         let is_in_folder = def.medium == segspec_language::model::Medium::Files;
         let tilings = field
@@ -36,21 +38,27 @@ fn is_canonical(spec: &Spec, def: &TypeDef) -> bool {
             .iter()
             .filter(|it| it.is_tiling() && spec[it.rule].level != segspec_runtime::Level::Note);
         is_in_folder && pools > tilings.count()
-    });
+    })
+}
+
+/// Whether each value of `def` has just one spelling, short of the types in it.
+fn is_canonical(spec: &Spec, def: &TypeDef) -> bool {
     def.json.as_ref().is_none_or(|text| text.canonical.is_some())
-        && !has_free_slices
-        && def
-            .fields
-            .iter()
-            .filter_map(|field| field.shape.used())
-            .all(|used| is_canonical(spec, &spec[used.ty]))
+        && !has_free_slices(spec, def)
+        && !is_laid_out_anew(def)
+}
+
+/// Whether a writer chooses sizes or offsets of its own in `def`, which may not fit where others did.
+fn is_laid_out_anew(def: &TypeDef) -> bool {
+    def.traits.has_heap || def.traits.has_compression
 }
 
 impl<'s, C: Codec> Oracle<'s, C> {
     /// An oracle for `C`, which was generated from `spec`.
     pub fn new(spec: &'s Spec) -> Self {
         let subject = Subject::named(spec, C::NAME).expect("the type comes from this spec");
-        Self { subject, codec: PhantomData }
+        let is_canonical = subject.types().all(|def| is_canonical(spec, def));
+        Self { subject, is_canonical, codec: PhantomData }
     }
 
     fn params(&self, params: &[Value]) -> C::Params {
@@ -64,7 +72,7 @@ impl<'s, C: Codec> Oracle<'s, C> {
 
     fn owned(&self, value: &Value) -> C::Value {
         let json = self.subject.value_json(value);
-        C::deserialize_value(&mut serde_json::Deserializer::from_str(json.get()))
+        C::deserialize_value(&mut wire::reader(json.get().as_bytes()))
             .expect("the value is of this type")
     }
 
@@ -81,6 +89,7 @@ impl<'s, C: Codec> Oracle<'s, C> {
             "the parser and the interpreter differ on {data:02x?}"
         );
         assert_eq!(finding(&view), expected, "validate and the interpreter differ on {data:02x?}");
+        self.check_spans(params, data, expected);
         let (Ok(value), Ok(view)) = (decoded, view) else { return expected.cloned() };
 
         let spelled = self.subject.value_json(&reading.value);
@@ -90,11 +99,15 @@ impl<'s, C: Codec> Oracle<'s, C> {
             spelled.get(),
             "the view gives another value"
         );
-        let written =
-            C::encode(&value, &typed_params).expect("what was read can be written").into_data();
-        let case = Case { params: params.to_vec(), value: reading.value };
-        assert_eq!(Some(&written), self.subject.write(&case).as_ref(), "the writers differ");
-        if is_canonical(self.subject.spec, self.subject.def()) {
+        let written = C::encode(&value, &typed_params).map(Stored::into_data);
+        let expected =
+            Writer::new(self.subject.spec).write(self.subject.ty, params, &reading.value);
+        assert_eq!(written.as_ref().ok(), expected.as_ref().ok(), "the writers differ");
+        if written.is_err() && is_laid_out_anew(self.subject.def()) {
+            return None;
+        }
+        let written = written.expect("what was read can be written");
+        if self.is_canonical {
             match (&written, data) {
                 // A folder may hold files that are no part of the value.
                 (Data::Files(written), Data::Files(read)) => assert!(
@@ -105,6 +118,31 @@ impl<'s, C: Codec> Oracle<'s, C> {
             }
         }
         None
+    }
+
+    /// A reader that keeps little gives the same `verdict`. Its spans cover each byte of sound data
+    /// once, unless slices are free to overlap or to leave gaps.
+    fn check_spans(&self, params: &[Value], data: &Data, verdict: Option<&Finding>) {
+        let mut covered: BTreeMap<String, Vec<_>> = BTreeMap::new();
+        let mut record = |span: &Span<'_>| {
+            let ranges = covered.entry(span.file.to_owned()).or_default();
+            ranges.extend(Some(span.range()).filter(|it| span.stream.is_none() && !it.is_empty()));
+        };
+        let reader = Reader::new(self.subject.spec).eliding().telling(&mut record);
+        let report = reader.read(self.subject.ty, params, data).report;
+        assert_eq!(report.findings.first(), verdict, "eliding changes the verdict on {data:02x?}");
+        if verdict.is_some()
+            || self.subject.types().any(|def| has_free_slices(self.subject.spec, def))
+        {
+            return;
+        }
+        for (file, mut ranges) in covered {
+            ranges.sort_by_key(|range| range.start);
+            let end =
+                ranges.iter().try_fold(0, |end, range| (range.start == end).then_some(range.end));
+            let size = if let Data::Files(files) = data { files[&file].len() } else { data.size() };
+            assert_eq!(end, Some(size), "the spans {ranges:?} do not cover {file} in {data:02x?}");
+        }
     }
 
     /// `vector` gets its verdict, under its rule.
@@ -133,10 +171,9 @@ impl<'s, C: Codec> Oracle<'s, C> {
         let (case, data) = Dice::new(for_value).valid(self.subject)?;
         let (value, params) = (self.owned(&case.value), self.params(&case.params));
         let written = C::encode(&value, &params).expect("a valid value can be written");
-        assert_eq!(
-            C::decode(C::as_input(&written), &params).expect("what was written can be read"),
-            value
-        );
+        let read = C::decode(C::as_input(&written), &params).expect("what was written can be read");
+        // As JSON, a NaN equals itself.
+        assert_eq!(json(&C::serializable(&read)), json(&C::serializable(&value)));
         assert_eq!(self.check_data(&case.params, &data), None);
         if let Some(tampered) = damage.tampered(self.subject, &case) {
             self.check_data(&case.params, &tampered);

@@ -10,10 +10,13 @@ use segspec_language::interpret::{Piece, Site, Value, Writer};
 use segspec_language::model::{CheckId, Spec, Ty, TypeId};
 use segspec_runtime::{Data, Level, Path, Step};
 
-use crate::catalog::values::{COMPOUND_PAIRS, INTEGERS, JSON_TEXTS, NUMBERS, TEXT_PAIRS, TEXTS};
+use crate::catalog::values::{
+    COMPOUND_PAIRS, FLOATS, INTEGERS, JSON_TEXTS, NUMBERS, TEXT_PAIRS, TEXTS, float,
+};
 use crate::catalog::{Change, Intent, bytes, json};
 use crate::derive::pieces;
 use crate::solve::{Draft, Event, walk};
+use crate::subject::blank;
 use crate::{Case, Subject};
 
 /// Roughly the most scalars in one random value.
@@ -87,7 +90,28 @@ impl<'u> Dice<'u> {
     /// Any value of type `ty`, with no regard to rules.
     fn value(&mut self, spec: &Spec, ty: &Ty) -> Value {
         match ty {
-            Ty::Uint => Value::Uint(self.integer()),
+            Ty::Record(_) | Ty::Optional(_) if self.scalars >= MOST_SCALARS => blank(spec, ty),
+            Ty::Int(width) => {
+                let number = i128::from(self.integer());
+                Value::Int(width.wrap(if width.is_signed && self.below(3) > 1 {
+                    !number
+                } else {
+                    number
+                }))
+            }
+            Ty::Float(bits) => match self.pick(&FLOATS).filter(|_| self.below(3) > 1) {
+                Some(&awkward) => float(awkward, *bits),
+                None => Value::from_float(self.below(9) as f64 / 2.0, *bits),
+            },
+            Ty::Enum(id) => Value::variant(spec, *id, self.below(spec.enum_of(*id).variants.len())),
+            Ty::Unit => Value::Unit,
+            Ty::Record(id) if spec[*id].switch.is_some() => {
+                let cases = &spec[*id].fields;
+                let index =
+                    (spec.plainest_case(&spec[*id]) + self.below(cases.len())) % cases.len();
+                self.scalars += 1;
+                Value::Case(index, self.value(spec, &cases[index].ty).into())
+            }
             Ty::Bool => Value::Bool(self.below(3) > 0),
             Ty::Text => Value::Text(self.text()),
             Ty::Bytes => Value::Bytes(self.many(|dice| dice.below(256) as u8)),
@@ -101,7 +125,10 @@ impl<'u> Dice<'u> {
             Ty::Record(id) => Value::Record(
                 spec[*id].fields.iter().map(|field| self.value(spec, &field.ty)).collect(),
             ),
-            Ty::Optional(inner) if self.below(2) > 0 => self.value(spec, inner),
+            Ty::Optional(inner) if self.below(2) > 0 => {
+                self.scalars += 1;
+                self.value(spec, inner)
+            }
             Ty::Optional(_) => Value::Absent,
         }
     }
@@ -189,6 +216,7 @@ impl<'u> Dice<'u> {
                 changes
             }
             Piece::Text => bytes::text(),
+            Piece::Compressed(method) => bytes::stream(*method),
             Piece::Json(ty) => self.json_changes(subject.spec, *ty, old),
             _ => bytes::region(old.len()),
         };
@@ -225,7 +253,7 @@ impl<'u> Dice<'u> {
                 let mut changes = json::wrong_types(
                     &text,
                     &path,
-                    if self.below(2) == 0 { &Ty::Text } else { &Ty::Uint },
+                    if self.below(2) == 0 { &Ty::Text } else { &Ty::UINT },
                 );
                 changes.extend(json::omitted(&text, &path, false));
                 changes.extend(json::unknown_keys(&text, &path, true));

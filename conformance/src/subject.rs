@@ -62,6 +62,11 @@ impl<'s> Subject<'s> {
         report.findings.is_empty().then(|| (Case { params: case.params.clone(), value }, data))
     }
 
+    /// The types that lie in it, and its own.
+    pub(crate) fn types(&self) -> impl Iterator<Item = &'s TypeDef> {
+        self.spec.types_in(self.ty).into_iter().map(|id| &self.spec[id])
+    }
+
     /// `value` as vectors spell it.
     pub fn value_json(&self, value: &Value) -> Box<RawValue> {
         let typed = Typed { spec: self.spec, ty: &self.def().ty, value };
@@ -102,7 +107,13 @@ impl<'s> Subject<'s> {
 /// The plainest value of type `ty`.
 pub(crate) fn blank(spec: &Spec, ty: &Ty) -> Value {
     match ty {
-        Ty::Uint => Value::Uint(0),
+        Ty::Int(_) => Value::Int(0),
+        Ty::Float(bits) => Value::Float(0, *bits),
+        Ty::Enum(id) => Value::variant(spec, *id, 0),
+        Ty::Unit => Value::Unit,
+        Ty::Record(id) if spec[*id].switch.is_some() => {
+            blank_case(spec, &spec[*id], spec.plainest_case(&spec[*id]))
+        }
         Ty::Bool => Value::Bool(false),
         Ty::Text => Value::Text("a".to_owned()),
         Ty::Bytes => Value::Bytes(Vec::new()),
@@ -114,4 +125,9 @@ pub(crate) fn blank(spec: &Spec, ty: &Ty) -> Value {
         }
         Ty::Optional(_) => Value::Absent,
     }
+}
+
+/// The plainest value of the case at `index` of the switch `def`.
+pub(crate) fn blank_case(spec: &Spec, def: &TypeDef, index: usize) -> Value {
+    Value::Case(index, blank(spec, &def.fields[index].ty).into())
 }

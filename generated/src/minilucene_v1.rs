@@ -730,7 +730,7 @@ impl rt::Codec for PostingList {
 /// Decodes the items of a [`PostingListView`] as they are asked for.
 #[derive(Clone, Copy, Debug)]
 pub struct PostingListSkimmer {
-    delta: check::Delta,
+    delta: check::Delta<u64>,
 }
 
 impl<'a> view::Skim<'a> for PostingListSkimmer {
@@ -4453,4 +4453,4 @@ types:
           behind. They are no part of the index and do it no harm.
 "#;
 
-// 87c1e34c77b6a43476f12204356804fe6ef5b076a83ca1bd43f28de5c10c5552
+// a89350265fb53cd8dd634bcb4ff08787ef8327787a22a58265314daa6b59e906

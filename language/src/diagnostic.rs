@@ -95,8 +95,16 @@ impl Diagnostics {
     fn group<'a>(&'a self, diagnostic: &'a Diagnostic) -> Group<'a> {
         let mut group = Group::with_title(Level::ERROR.primary_title(&diagnostic.message));
         if let Some(span) = &diagnostic.span {
-            let span = if self.source.get(span.clone()).is_some() { span.clone() } else { 0..0 };
-            let snippet = Snippet::source(&self.source).path(&self.path);
+            let parts = crate::syntax::bundle::parts(&self.source).into_iter();
+            let (part, imported) =
+                parts.rev().find(|(it, _)| it.start <= span.start).unwrap_or_default();
+            let (source, span) =
+                (&self.source[part.clone()], span.start - part.start..span.end - part.start);
+            let span = if source.get(span.clone()).is_some() { span } else { 0..0 };
+            let path = imported.map_or(self.path.clone(), |name| {
+                std::path::Path::new(&self.path).with_file_name(name).display().to_string()
+            });
+            let snippet = Snippet::source(source).path(path);
             group = group.element(snippet.annotation(AnnotationKind::Primary.span(span)));
         }
         if let Some(help) = &diagnostic.help {

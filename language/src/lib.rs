@@ -30,27 +30,35 @@ mod syntax;
 pub use diagnostic::{Diagnostic, Diagnostics};
 pub use model::Spec;
 
+use self::syntax::{bundle, yaml};
+
+/// The JSON Schema of a spec, for editors.
+pub const SCHEMA: &str = include_str!("spec.schema.json");
+
 impl Spec {
     /// Checks the YAML in `source`. Diagnostics call it `path`.
     pub fn load(path: &str, source: &str) -> Result<Self, Diagnostics> {
-        let source = source.strip_prefix('\u{feff}').unwrap_or(source).replace("\r\n", "\n");
-        syntax::yaml::parse(&source)
+        let source = bundle::normalized(source);
+        let parts = bundle::parts(&source).into_iter();
+        let roots: Result<Vec<_>, _> = parts.map(|(part, _)| yaml::parse(&source, part)).collect();
+        roots
             .map_err(|diagnostic| vec![diagnostic])
-            .and_then(|root| check::check(&source, &root))
+            .and_then(|roots| check::check(&source, &roots))
             .map_err(|list| Diagnostics::new(path, source.clone(), list))
     }
 
-    /// Checks the spec in the file at `path`.
+    /// Checks the spec in the file at `path`, with all that it imports.
     pub fn load_file(path: &std::path::Path) -> Result<Self, Diagnostics> {
         let name = path.display().to_string();
-        match std::fs::read_to_string(path) {
-            Ok(source) => Self::load(&name, &source),
-            Err(error) => Err(Diagnostics::unreadable(&name, &error)),
+        let mut source = bundle::read(path).map_err(|it| Diagnostics::unreadable(&name, &it))?;
+        match bundle::gather(path, &mut source) {
+            Ok(files) => Ok(Self { files, ..Self::load(&name, &source)? }),
+            Err(diagnostic) => Err(Diagnostics::new(&name, source, vec![diagnostic])),
         }
     }
 }
 
 /// The YAML in `source` as JSON with every scalar a string: all that a spec's meaning rests on.
 pub fn yaml_outline(source: &str) -> Option<serde_json::Value> {
-    syntax::yaml::parse(source).ok().map(|root| root.outline())
+    yaml::parse(source, 0..source.len()).ok().map(|root| root.outline())
 }

@@ -1,6 +1,6 @@
 //! What the names of a spec become in code and in vectors.
 
-use heck::{ToKebabCase, ToSnakeCase};
+use heck::{ToKebabCase, ToSnakeCase, ToUpperCamelCase};
 
 /// Names that generated code needs for itself.
 pub(crate) const RESERVED_TYPES: [&str; 8] =
@@ -27,6 +27,14 @@ pub fn identifier(name: &str) -> String {
         snake + "_"
     } else {
         snake
+    }
+}
+
+/// The name in Rust of an enum's value or of a switch's case.
+pub fn variant(name: &str) -> String {
+    match name.to_upper_camel_case() {
+        name if name == "Self" => name + "_",
+        name => name,
     }
 }
 

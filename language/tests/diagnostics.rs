@@ -142,3 +142,75 @@ fn malformed_yaml_has_a_line() {
     assert!(errors.contains("duplicate") && errors.contains("bad.yaml:4:3"), "{errors}");
     assert!(Spec::load("empty.yaml", "").unwrap_err().to_string().contains("expected a spec"));
 }
+
+#[test]
+fn layouts_that_cannot_work_are_refused() {
+    let record = |fields: &str| format!("A: {{ fields: [{fields}] }}");
+    assert_one(&record("{ a: u32 }"), "u32", "`u32be` or `u32le`");
+    assert_one(&record("{ a: { text: i8 } }"), "i8", "make the signed integer a field");
+    assert_one(&record("{ a: { bytes: rest } }, { b: uvarint }"), "b", "only fields of fixed size");
+    assert_one(&record("{ a: { list: { bytes: 0 }, count: u8 } }"), "a", "take no bytes");
+    assert_one(&record("{ a: { list: { bytes: rest }, count: u8 } }"), "a", "read to the end");
+    assert_one(
+        &record("{ n: u8 }, { a: { at: n + 1, type: u8 } }, { h: { heap: full } }"),
+        "a",
+        "could not set this offset",
+    );
+    assert_one(&record("{ rest: u8 }, { a: { bytes: rest } }"), "rest", "two things");
+    assert_one("A: { if: true, type: u8 }", "if", "belongs in a record");
+    assert_one(
+        "A: { compressed: gzip, type: B }\nB: { compressed: gzip, type: u8 }",
+        "A",
+        "cannot hold another",
+    );
+}
+
+#[test]
+fn enums_bits_and_cases_are_told_apart() {
+    assert_one("A: { enum: u8, values: { a: 1, b: 1 } }", "1", "already `a`");
+    assert_one("A: { enum: u8, values: { a: 256 } }", "256", "from 0 to 255");
+    assert_one("A: { enum: u8, values: { a_b: 1, aB: 2 } }", "aB", "same name in code");
+    assert_one("A: { in: u8, bits: [{ a: 0-3 }, { b: 3 }] }", "3", "`a` has some of these bits");
+    assert_one("A: { in: u8, bits: [{ a: 8 }] }", "8", "from 0 to 7");
+    assert_one(
+        "A: { switch: u8, cases: [{ a: { when: 1 } }, { b: { when: 1 } }] }",
+        "1",
+        "already has a case",
+    );
+    let kind = "K: { enum: u8, values: { red: 1 } }\nA: { type: K, rules: { r: { require: value != 'rde', doc: R. } } }";
+    assert_one(kind, "'rde'", "did you mean `red`?");
+}
+
+#[test]
+fn recursion_ends() {
+    assert_one("A: { max-depth: 9, fields: [{ n: u8 }, { a: A }] }", "A", "never ends");
+    assert_one(
+        "A: { max-depth: 9, params: [n], fields: [{ a: { if: n > 0, type: A(n) } }] }",
+        "A",
+        "at least one byte",
+    );
+    assert_one("A: { max-depth: 101, fields: [{ n: u8 }] }", "101", "from 1 to 100");
+    assert_one(
+        "A: { max-depth: 9, fields: [{ a: { list: A, count: u8 } }, { b: Nope }] }",
+        "Nope",
+        "no type",
+    );
+}
+
+#[test]
+fn a_writer_can_work_out_what_is_computed() {
+    let with = |fields, formula| {
+        format!(
+            "A: {{ fields: [{fields}], rules: {{ r: {{ computed: {{ n: '{formula}' }}, doc: R. }} }} }}"
+        )
+    };
+
+    for (fields, text, says) in [
+        ("{ n: u32le }", "crc32(bytes(n))", "depends on itself"),
+        ("{ n: uvarint }, { a: u8 }", "size(n, a)", "depends on itself"),
+        ("{ n: u8 }, { a: { bytes: n } }", "size(a)", "the layout reads it"),
+    ] {
+        let errors = load(&with(fields, text)).expect_err(text);
+        assert!(errors.list().len() == 1 && errors.to_string().contains(says), "{errors}");
+    }
+}

@@ -2,6 +2,8 @@
 
 use std::borrow::Borrow;
 use std::collections::BTreeSet;
+use std::num::Wrapping;
+use std::ops::{Add, Sub};
 
 pub use crate::key::Key;
 use crate::{Extent, Fault, Pool, Rule, Show};
@@ -50,22 +52,38 @@ pub fn holds(condition: impl FnOnce() -> Option<bool>) -> bool {
 ///
 /// Sums wrap. A wrapped sum is lower than the one before, so the list's [`Order`] refuses it.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Delta {
-    previous: u64,
+pub struct Delta<T = u64> {
+    previous: Wrapping<T>,
 }
 
-impl Delta {
+impl<T: Copy> Delta<T>
+where
+    Wrapping<T>: Add<Output = Wrapping<T>> + Sub<Output = Wrapping<T>>,
+{
     /// The value that follows after `gap`.
     #[inline(always)]
-    pub fn value(&mut self, gap: u64) -> u64 {
-        self.previous = self.previous.wrapping_add(gap);
-        self.previous
+    pub fn value(&mut self, gap: T) -> T {
+        self.previous = self.previous + Wrapping(gap);
+        self.previous.0
     }
 
     /// The gap that leads on to `value`.
     #[inline(always)]
-    pub fn gap(&mut self, value: u64) -> u64 {
-        value.wrapping_sub(std::mem::replace(&mut self.previous, value))
+    pub fn gap(&mut self, value: T) -> T {
+        (Wrapping(value) - std::mem::replace(&mut self.previous, Wrapping(value))).0
+    }
+}
+
+/// Numbers the items of a list from 0.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Counter(u64);
+
+impl Counter {
+    /// The number of the next item.
+    #[inline(always)]
+    pub fn take(&mut self) -> u64 {
+        self.0 += 1;
+        self.0 - 1
     }
 }
 

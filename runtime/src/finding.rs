@@ -117,6 +117,25 @@ impl Fault {
         self.in_file("", input).0.finding
     }
 
+    /// Says that the input which has ended too early is this `frame`, and not the file.
+    #[cold]
+    pub fn bounded_by(mut self, frame: &[u8]) -> Self {
+        const BOUNDS: &str = ", within bounds of size ";
+        let Finding { rule, file, message, .. } = &mut self.0.finding;
+        if *rule == rule::TRUNCATED && file.is_empty() && !message.contains(BOUNDS) {
+            *message += &format!("{BOUNDS}{}", frame.len());
+        }
+        self
+    }
+
+    /// Moves a fault in the `contents` of a compressed `stream` to the stream.
+    #[cfg(feature = "compression")]
+    pub(crate) fn inflated_from(self, stream: &[u8], contents: &[u8]) -> Self {
+        let mut finding = self.locate(contents);
+        finding.message += &format!(", at offset {} of what is compressed here", finding.offset);
+        Self(Box::new(Unplaced { finding, address: None })).pointing_at(stream)
+    }
+
     #[cold]
     fn within(mut self, step: Step) -> Self {
         self.0.finding.path.prepend(step);

@@ -3,10 +3,8 @@
 use std::collections::BTreeMap;
 use std::io;
 
-use rayon::prelude::*;
-
 use crate::write::{Out, Written};
-use crate::{Draft, Fault, rule};
+use crate::{Draft, Fault, rule, threads};
 
 /// The number of items from which writing takes longer than handing it to threads.
 const WORTH_THREADS: usize = 2000;
@@ -141,14 +139,11 @@ impl<'a> FolderWriter<'a> {
         if items < WORTH_THREADS {
             return writers.iter().try_for_each(|write| write(self));
         }
-        let written: Vec<_> = writers
-            .par_iter()
-            .map(|write| {
-                let mut draft = Draft::default();
-                write(&mut FolderWriter { draft: &mut draft, prefix: self.prefix.clone() })
-                    .map(|()| draft)
-            })
-            .collect();
+        let written = threads::map(writers.to_vec(), |write| {
+            let mut draft = Draft::default();
+            write(&mut FolderWriter { draft: &mut draft, prefix: self.prefix.clone() })
+                .map(|()| draft)
+        });
         for draft in written {
             let Draft { output, is_doubted } = draft?;
             let mut top = FolderWriter::root(self.draft);

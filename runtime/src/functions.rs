@@ -1,18 +1,21 @@
 //! The functions of the expression language.
 
-use sha2::{Digest, Sha256};
-
-use crate::json::{self, Escape, ToJson};
-
 /// The SHA-256 of `bytes`, in lower-case hex.
+#[cfg(feature = "checksums")]
 pub fn sha256(bytes: &[u8]) -> String {
-    hex::encode(Sha256::digest(bytes))
+    hex(&crate::checksums::sha256(bytes))
+}
+
+/// `bytes` in lower-case hex.
+pub fn hex(bytes: &[u8]) -> String {
+    hex::encode(bytes)
 }
 
 /// `value` as JSON with sorted keys, no spaces, and escapes for all that is not printable ASCII.
-pub fn ascii_json(value: &impl ToJson) -> Vec<u8> {
+#[cfg(feature = "json")]
+pub fn ascii_json(value: &impl crate::json::ToJson) -> Vec<u8> {
     let mut out = Vec::new();
-    json::write(&mut out, Escape::Ascii, value);
+    crate::json::write(&mut out, crate::json::Escape::Ascii, value);
     out
 }
 
@@ -21,9 +24,35 @@ pub fn ceil_div(dividend: u64, divisor: u64) -> Option<u64> {
     (divisor > 0).then(|| dividend.div_ceil(divisor))
 }
 
+/// `dividend / divisor`, if nothing remains.
+pub fn exact_div(dividend: u64, divisor: u64) -> Option<u64> {
+    dividend.checked_div(divisor).filter(|_| dividend.is_multiple_of(divisor))
+}
+
+/// `value << bits`, unless that loses a set bit.
+pub fn shift_left(value: u64, bits: u64) -> Option<u64> {
+    (bits < 64 && bits <= value.leading_zeros().into()).then(|| value << bits)
+}
+
+/// `value >> bits`, which is 0 from 64 bits on.
+pub fn shift_right(value: u64, bits: u64) -> u64 {
+    if bits < 64 { value >> bits } else { 0 }
+}
+
+/// The item of `items` at `index`.
+#[inline]
+pub fn at<T>(items: &[T], index: u64) -> Option<&T> {
+    items.get(usize::try_from(index).ok()?)
+}
+
 /// The sum of `numbers`, unless it overflows.
-pub fn sum(mut numbers: impl Iterator<Item = u64>) -> Option<u64> {
-    numbers.try_fold(0, u64::checked_add)
+pub fn sum(numbers: impl Iterator<Item: Into<u64>>) -> Option<u64> {
+    numbers.map(Into::into).try_fold(0, u64::checked_add)
+}
+
+/// The highest of `numbers`, or 0.
+pub fn max(numbers: impl Iterator<Item = u64>) -> u64 {
+    numbers.max().unwrap_or_default()
 }
 
 /// How many of `flags` are true.

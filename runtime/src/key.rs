@@ -5,9 +5,12 @@ use std::cmp::Ordering;
 use crate::Show;
 
 /// What a list can be sorted by.
-pub trait Key: Show {
+pub trait Key: Ord + Show {
     /// The same as [`Ord::cmp`].
-    fn order(&self, other: &Self) -> Ordering;
+    #[inline(always)]
+    fn order(&self, other: &Self) -> Ordering {
+        self.cmp(other)
+    }
 }
 
 /// A leading key that repeats is the very slice that came before.
@@ -27,7 +30,7 @@ macro_rules! keys {
     )+};
 }
 
-keys!(Ord::cmp => u64, bool, String, Vec<u8>);
+keys!(Ord::cmp => u8, u16, u32, u64, i8, i16, i32, i64, i128, bool, String, Vec<u8>);
 keys!(order_of_bytes => &[u8]);
 keys!(|a: &str, b: &str| order_of_bytes(a.as_bytes(), b.as_bytes()) => &str);
 

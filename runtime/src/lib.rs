@@ -4,12 +4,18 @@
 //! through the [`Finding`] that says what is wrong with some bytes.
 
 pub mod check;
+#[cfg(feature = "checksums")]
+pub mod checksums;
 pub mod codec;
+#[cfg(feature = "compression")]
+pub mod compression;
 #[cfg(feature = "directory")]
 mod directory;
 mod finding;
+mod fixed;
 mod folder;
 pub mod functions;
+#[cfg(feature = "json")]
 pub mod json;
 mod key;
 pub mod lanes;
@@ -22,6 +28,7 @@ mod report;
 pub mod rule;
 mod show;
 pub mod simd;
+mod threads;
 pub mod view;
 pub mod wire;
 pub mod write;
@@ -30,6 +37,7 @@ pub use codec::{Codec, Data, Draft, Error};
 #[cfg(feature = "directory")]
 pub use directory::Directory;
 pub use finding::{Context, Fault, Finding};
+pub use fixed::ByteOrder;
 pub use folder::{Depth, Files, Folder, FolderWriter, Selection, Source};
 pub use lanes::Lanes;
 pub use path::{Path, Step};

@@ -2,6 +2,15 @@
 
 use std::borrow::Cow;
 use std::fmt;
+use std::str::FromStr;
+
+use nom::Parser;
+use nom::branch::alt;
+use nom::bytes::complete::take_while1;
+use nom::character::complete::{char, none_of, one_of, usize};
+use nom::combinator::opt;
+use nom::multi::many0;
+use nom::sequence::{delimited, preceded};
 
 /// One step from a value to a part of it.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -59,6 +68,27 @@ impl fmt::Display for Path {
     }
 }
 
+/// The inverse of how a path is shown. In a quoted key, only `\"` and `\\` are escapes.
+impl FromStr for Path {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let name = || take_while1(|c: char| c.is_ascii_alphanumeric() || c == '_').map(Step::field);
+        let letter = alt((preceded(char('\\'), one_of("\"\\")), none_of("\"")));
+        let key = delimited(char('"'), many0(letter), char('"'))
+            .map(|it| Step::field(&String::from_iter(it)));
+        let step = alt((
+            preceded(opt(char('.')), name()),
+            delimited(char('['), alt((usize.map(Step::Item), key)), char(']')),
+        ));
+        let parsed: nom::IResult<_, _> = many0(step).parse(text);
+        match parsed {
+            Ok(("", steps)) => Ok(Self(steps)),
+            _ => Err(r#"expected a path, such as rows[12].cells or files["a.bin"]"#.to_owned()),
+        }
+    }
+}
+
 fn is_plain(name: &str) -> bool {
     name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
         && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
@@ -67,6 +97,23 @@ fn is_plain(name: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn reads_what_it_shows() {
+        let text = r#"a[2].b["c.\"\\"].d"#;
+        let steps = [
+            Step::field("a"),
+            Step::Item(2),
+            Step::field("b"),
+            Step::field("c.\"\\"),
+            Step::field("d"),
+        ];
+        assert_eq!(
+            (text.parse(), Path::from_iter(steps.clone()).to_string()),
+            (Ok(Path(steps.into())), text.to_owned())
+        );
+        assert!("a[".parse::<Path>().is_err());
+    }
 
     #[test]
     fn quotes_keys_that_are_no_identifiers() {

@@ -23,14 +23,14 @@ pub struct Extent {
 impl Extent {
     /// Parses an offset and then a length.
     #[inline(always)]
-    pub fn parse<'a>(
+    pub fn parse<'a, O: Into<u64>, L: Into<u64>>(
         input: &'a [u8],
-        offset: impl FnOnce(&'a [u8]) -> Parsed<'a, u64>,
-        length: impl FnOnce(&'a [u8]) -> Parsed<'a, u64>,
+        offset: impl FnOnce(&'a [u8]) -> Parsed<'a, O>,
+        length: impl FnOnce(&'a [u8]) -> Parsed<'a, L>,
     ) -> Parsed<'a, Self> {
         let (input, offset) = offset(input)?;
         let (input, length) = length(input)?;
-        Ok((input, Self { offset, length }))
+        Ok((input, Self { offset: offset.into(), length: length.into() }))
     }
 }
 

@@ -3,8 +3,9 @@
 use std::io;
 use std::sync::{Mutex, PoisonError};
 
-use crate::{Depth, Error, Fault, Finding, Folder, Fork, Level, Parsed, Pool, Step, read, rule};
-use rayon::prelude::*;
+use crate::{
+    Depth, Error, Fault, Finding, Folder, Fork, Level, Parsed, Pool, Step, read, rule, threads,
+};
 
 /// The size from which checksumming a file takes longer than handing it to a thread.
 const WORTH_A_THREAD: usize = 1 << 18;
@@ -188,11 +189,8 @@ impl Report {
             let mut own = Self { halted, ..Self::default() };
             (own.item(index, |report| read(report, entry, fork)), own)
         };
-        let (values, reports): (Vec<_>, Vec<_>) = match entries {
-            // One folder is not worth starting threads for.
-            [] | [_] => entries.iter().zip(&mut forks).enumerate().map(read_one).unzip(),
-            _ => entries.par_iter().zip(&mut forks).enumerate().map(read_one).unzip(),
-        };
+        let jobs = entries.iter().zip(&mut forks).enumerate().collect();
+        let (values, reports): (Vec<_>, Vec<_>) = threads::map(jobs, read_one).into_iter().unzip();
         reports.into_iter().for_each(|report| self.append(report));
         forks.into_iter().for_each(|fork| observer.join(fork));
         values.into_iter().collect()
@@ -220,10 +218,7 @@ impl Report {
         let waiting = Mutex::new(checks.iter().zip(&mut reports));
         let take_one = || waiting.lock().unwrap_or_else(PoisonError::into_inner).next();
         let work = || std::iter::from_fn(take_one).for_each(|((_, check), report)| check(report));
-        let value = rayon::in_place_scope(|scope| {
-            (1..rayon::current_num_threads())
-                .take(checks.len())
-                .for_each(|_| scope.spawn(|_| work()));
+        let value = threads::helped(checks.len(), work, || {
             let value = next(&mut last);
             work();
             value

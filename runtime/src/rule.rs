@@ -110,6 +110,70 @@ pub static UTF8: Rule = Rule::new(
     "Text is strict UTF-8: no surrogates, no overlong forms and nothing above U+10FFFF.",
 );
 
+/// Fixed bytes are not there.
+pub static MAGIC: Rule = Rule::new(
+    "magic",
+    Level::Required,
+    "A magic value has exactly the bytes that the format gives.",
+);
+
+/// An enum or a switch has no such value.
+pub static UNKNOWN_VALUE: Rule = Rule::new(
+    "unknown-value",
+    Level::Required,
+    "An enum has one of its named values, and a switch has a case for its value.",
+);
+
+/// A bit that no field has is set.
+pub static RESERVED_BITS: Rule =
+    Rule::new("reserved-bits", Level::Required, "The bits that belong to no field are zero.");
+
+/// Padding is not zero.
+pub static PADDING: Rule =
+    Rule::new("padding", Level::Canonical, "The bytes that pad to an alignment are zero.");
+
+/// An expression that the layout needs fails.
+pub static NO_VALUE: Rule = Rule::new(
+    "no-value",
+    Level::Required,
+    "A count, size, offset, condition or argument has a value: it does not overflow, fall below zero, divide by zero or read something absent.",
+);
+
+/// An item takes no bytes.
+pub static EMPTY_ITEM: Rule = Rule::new(
+    "empty-item",
+    Level::Required,
+    "Each item of a list takes at least one byte, so that no count can ask for more work than its input is long.",
+);
+
+/// Offsets lead to the same bytes.
+pub static OVERLAP: Rule = Rule::new(
+    "overlap",
+    Level::Required,
+    "What an offset leads to lies in its heap, and shares no byte with anything else there.",
+);
+
+/// A type contains itself too often.
+pub static TOO_DEEP: Rule = Rule::new(
+    "too-deep",
+    Level::Required,
+    "A type that contains itself nests no deeper than the format allows.",
+);
+
+/// A compressed stream is malformed.
+pub static COMPRESSION: Rule = Rule::new(
+    "compression",
+    Level::Required,
+    "A compressed stream is well-formed, and matches its checksum if it has one.",
+);
+
+/// A compressed stream holds more than will be read.
+pub static INFLATE_LIMIT: Rule = Rule::new(
+    "inflate-limit",
+    Level::Unsupported,
+    "A compressed stream holds no more than its limit. A larger one may be sound, but is not read.",
+);
+
 /// A file is not there.
 pub static MISSING_FILE: Rule =
     Rule::new("missing-file", Level::Required, "Every file that the format calls for exists.");
@@ -126,12 +190,22 @@ pub static VALUE_SHAPE: Rule = Rule::new(
 );
 
 /// Every rule that is built into the language.
-pub static BUILT_IN: [&Rule; 8] = [
+pub static BUILT_IN: [&Rule; 18] = [
     &TRUNCATED,
     &TRAILING_BYTES,
     &VARINT_OVERFLOW,
     &VARINT_MINIMAL,
     &UTF8,
+    &MAGIC,
+    &UNKNOWN_VALUE,
+    &RESERVED_BITS,
+    &PADDING,
+    &NO_VALUE,
+    &EMPTY_ITEM,
+    &OVERLAP,
+    &TOO_DEEP,
+    &COMPRESSION,
+    &INFLATE_LIMIT,
     &MISSING_FILE,
     &JSON,
     &VALUE_SHAPE,

@@ -15,19 +15,18 @@ fn show_copy(value: impl ToString) -> String {
     value.to_string()
 }
 
-impl Show for u64 {
-    #[inline(always)]
-    fn show(&self) -> String {
-        show_copy(*self)
-    }
+macro_rules! show_copies {
+    ($($scalar:ty),+) => {$(
+        impl Show for $scalar {
+            #[inline(always)]
+            fn show(&self) -> String {
+                show_copy(*self)
+            }
+        }
+    )+};
 }
 
-impl Show for bool {
-    #[inline(always)]
-    fn show(&self) -> String {
-        show_copy(*self)
-    }
-}
+show_copies!(bool, u8, u16, u32, u64, i8, i16, i32, i64, i128);
 
 impl Show for f64 {
     fn show(&self) -> String {

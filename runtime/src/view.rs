@@ -11,6 +11,9 @@ pub trait Skim<'a>: Clone {
     /// The view of one item.
     type Item;
 
+    /// The size of every item, if they are all alike and none depends on those before it.
+    const STRIDE: Option<usize> = None;
+
     /// Reads the next item.
     fn skim(&mut self, input: &'a [u8]) -> Parsed<'a, Self::Item>;
 }
@@ -60,6 +63,16 @@ impl<'a, S: Skim<'a>> List<'a, S> {
     #[inline(always)]
     pub fn iter(&self) -> Items<'a, S> {
         self.clone().into_iter()
+    }
+
+    /// The item at `index`. It takes constant time if all items have one size.
+    #[inline]
+    pub fn get(&self, index: u64) -> Option<S::Item> {
+        let (index, mut items) =
+            (usize::try_from(index).ok().filter(|&it| it < self.len)?, self.iter());
+        let Some(stride) = S::STRIDE else { return items.nth(index) };
+        items.input = items.input.get(index * stride..)?;
+        items.next()
     }
 }
 
@@ -158,9 +171,9 @@ impl<'a, const GAPS: bool> Skim<'a> for Uvarints<'a, GAPS> {
 
 /// Runs the checks in `item` over each item of a list, and gives a view of the list.
 #[inline(always)]
-pub fn list<'a, S, T>(
+pub fn list<'a, N: Into<u64>, S, T>(
     input: &'a [u8],
-    count: impl FnOnce(&'a [u8]) -> Parsed<'a, u64>,
+    count: impl FnOnce(&'a [u8]) -> Parsed<'a, N>,
     skimmer: S,
     mut item: impl FnMut(&'a [u8]) -> Parsed<'a, T>,
 ) -> Parsed<'a, List<'a, S>> {
@@ -172,11 +185,40 @@ pub fn list<'a, S, T>(
     Ok((rest, List::new(input, items, rest, len, skimmer)))
 }
 
+/// Like [`list`], for a list that goes on until `is_over`; see [`read::list_until`].
+#[inline]
+pub fn list_until<'a, S, T>(
+    start: &'a [u8],
+    mut is_over: impl FnMut(&'a [u8], Option<&T>) -> Parsed<'a, bool>,
+    skimmer: S,
+    mut item: impl FnMut(&'a [u8]) -> Parsed<'a, T>,
+) -> Parsed<'a, List<'a, S>> {
+    let (mut input, mut last, mut len) = (start, None, 0);
+    loop {
+        if let (rest, true) = is_over(input, last.as_ref())? {
+            return Ok((rest, List::new(start, start, rest, len, skimmer)));
+        }
+        let (rest, value) = item(input).item(len)?;
+        (input, last, len) = (rest, Some(value), len + 1);
+    }
+}
+
+/// Like [`skip`], for a list that goes on until `is_over`.
+#[inline]
+pub fn skip_until<'a, S: Skim<'a>>(
+    input: &'a [u8],
+    is_over: impl FnMut(&'a [u8], Option<&S::Item>) -> Parsed<'a, bool>,
+    skimmer: S,
+) -> Parsed<'a, List<'a, S>> {
+    let mut ahead = skimmer.clone();
+    list_until(input, is_over, skimmer, |input| ahead.skim(input))
+}
+
 /// A view of a list. It passes over the items, to find where they end.
 #[inline(always)]
-pub fn skip<'a, S: Skim<'a>>(
+pub fn skip<'a, N: Into<u64>, S: Skim<'a>>(
     input: &'a [u8],
-    count: impl FnOnce(&'a [u8]) -> Parsed<'a, u64>,
+    count: impl FnOnce(&'a [u8]) -> Parsed<'a, N>,
     skimmer: S,
 ) -> Parsed<'a, List<'a, S>> {
     let mut ahead = skimmer.clone();
@@ -191,9 +233,9 @@ pub fn skip<'a, S: Skim<'a>>(
 
 /// A view of a list that is known to fill `input`. It reads only the count.
 #[inline(always)]
-pub fn open<'a, S>(
+pub fn open<'a, N: Into<u64>, S>(
     input: &'a [u8],
-    count: impl FnOnce(&'a [u8]) -> Parsed<'a, u64>,
+    count: impl FnOnce(&'a [u8]) -> Parsed<'a, N>,
     skimmer: S,
 ) -> Parsed<'a, List<'a, S>> {
     let (items, len) = read::count(input, count)?;

@@ -11,6 +11,7 @@ use serde_with::ser::SerializeAsWrap;
 pub use serde_with::{As, Same, hex::Hex};
 use serde_with::{DeserializeAs, MapPreventDuplicates, SerializeAs};
 
+#[cfg(feature = "json")]
 use crate::json::Strings;
 use crate::view::{List, Skim};
 
@@ -21,36 +22,188 @@ pub const MAX_SAFE_INTEGER: u64 = (1 << 53) - 1;
 #[derive(Clone, Copy, Debug)]
 pub struct Int;
 
-impl SerializeAs<u64> for Int {
-    #[inline]
-    fn serialize_as<S: Serializer>(&value: &u64, serializer: S) -> Result<S::Ok, S::Error> {
-        if value > MAX_SAFE_INTEGER {
-            serializer.collect_str(&value)
-        } else {
-            serializer.serialize_u64(value)
+macro_rules! integers {
+    ($($integer:ty),+) => {$(
+        impl SerializeAs<$integer> for Int {
+            #[inline]
+            fn serialize_as<S: Serializer>(&value: &$integer, to: S) -> Result<S::Ok, S::Error> {
+                if i128::from(value).unsigned_abs() > MAX_SAFE_INTEGER.into() {
+                    to.collect_str(&value)
+                } else {
+                    to.serialize_i64(value as i64)
+                }
+            }
         }
+
+        impl<'de> DeserializeAs<'de, $integer> for Int {
+            fn deserialize_as<D: Deserializer<'de>>(from: D) -> Result<$integer, D::Error> {
+                let range = Range(<$integer>::MIN.into(), <$integer>::MAX.into());
+                from.deserialize_any(range).map(|value| value as $integer)
+            }
+        }
+    )+};
+}
+
+integers!(u64, i64, i128);
+
+/// Reads an integer from the first to the second, as [`Int`] does.
+#[derive(Clone, Copy, Debug)]
+pub struct Range(pub i128, pub i128);
+
+impl Range {
+    #[inline]
+    fn holding<E: de::Error>(
+        self,
+        value: Option<i128>,
+        found: de::Unexpected<'_>,
+    ) -> Result<i128, E> {
+        value
+            .filter(|it| (self.0..=self.1).contains(it))
+            .ok_or_else(|| E::invalid_value(found, &self))
     }
 }
 
-impl<'de> DeserializeAs<'de, u64> for Int {
-    fn deserialize_as<D: Deserializer<'de>>(deserializer: D) -> Result<u64, D::Error> {
-        deserializer.deserialize_any(Int)
-    }
-}
-
-impl de::Visitor<'_> for Int {
-    type Value = u64;
+impl de::Visitor<'_> for Range {
+    type Value = i128;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("an integer from 0 to 2^64 - 1, as a number or a decimal string")
+        write!(f, "an integer from {} to {}, as a number or a decimal string", self.0, self.1)
     }
 
-    fn visit_u64<E>(self, value: u64) -> Result<u64, E> {
-        Ok(value)
+    #[inline]
+    fn visit_u64<E: de::Error>(self, value: u64) -> Result<i128, E> {
+        self.holding(Some(value.into()), de::Unexpected::Unsigned(value))
     }
 
-    fn visit_str<E: de::Error>(self, text: &str) -> Result<u64, E> {
-        text.parse().map_err(|_| E::invalid_value(de::Unexpected::Str(text), &self))
+    fn visit_i64<E: de::Error>(self, value: i64) -> Result<i128, E> {
+        self.holding(Some(value.into()), de::Unexpected::Signed(value))
+    }
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<i128, E> {
+        self.holding(text.parse().ok(), de::Unexpected::Str(text))
+    }
+}
+
+/// A float: a number with its exact value if it is finite, and otherwise its bits in hex.
+#[derive(Clone, Copy, Debug)]
+pub struct Float;
+
+#[derive(serde::Deserialize)]
+#[serde(untagged, expecting = "a number, or the bits of a float in hex")]
+enum Spelled {
+    Number(f64),
+    Bits(String),
+}
+
+macro_rules! floats {
+    ($($float:ty, $bits:ty);+) => {$(
+        impl SerializeAs<$float> for Float {
+            fn serialize_as<S: Serializer>(&value: &$float, to: S) -> Result<S::Ok, S::Error> {
+                if value.is_finite() {
+                    to.serialize_f64(value.into())
+                } else {
+                    to.serialize_str(&hex::encode(value.to_be_bytes()))
+                }
+            }
+        }
+
+        impl<'de> DeserializeAs<'de, $float> for Float {
+            fn deserialize_as<D: Deserializer<'de>>(from: D) -> Result<$float, D::Error> {
+                match serde::Deserialize::deserialize(from)? {
+                    Spelled::Number(number) if (number as $float).is_finite() => Ok(number as $float),
+                    Spelled::Number(number) => Err(format!("{number:?} is too large for this float")),
+                    Spelled::Bits(bits) => hex::FromHex::from_hex(bits)
+                        .map(<$float>::from_be_bytes)
+                        .map_err(|_| format!("expected a number, or {} bits in hex", <$bits>::BITS)),
+                }
+                .map_err(de::Error::custom)
+            }
+        }
+    )+};
+}
+
+floats!(f32, u32; f64, u64);
+
+/// How deep JSON may nest. No value of any spec is that deep.
+#[cfg(feature = "json")]
+const DEEPEST: usize = 1200;
+
+/// A reader of `json`, which may nest deeper than serde_json allows by default.
+#[cfg(feature = "json")]
+pub fn reader(json: &[u8]) -> serde_json::Deserializer<serde_json::de::SliceRead<'_>> {
+    let (mut depth, mut in_string, mut is_escaped) = (0_usize, false, false);
+    let is_shallow = json.iter().all(|&byte| {
+        match byte {
+            _ if std::mem::take(&mut is_escaped) => {}
+            b'"' => in_string = !in_string,
+            b'\\' => is_escaped = true,
+            b'[' | b'{' if !in_string => depth += 1,
+            b']' | b'}' if !in_string => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        depth <= DEEPEST
+    });
+    let mut reader = serde_json::Deserializer::from_slice(json);
+    if is_shallow {
+        reader.disable_recursion_limit();
+    }
+    reader
+}
+
+/// All of `json`, through [`reader`].
+#[cfg(feature = "json")]
+pub fn parse<T: de::DeserializeOwned>(json: &[u8]) -> serde_json::Result<T> {
+    let mut reader = reader(json);
+    T::deserialize(&mut reader).and_then(|value| reader.end().map(|()| value))
+}
+
+/// Any JSON in which no object has a key twice. Most readers would silently drop one of the two.
+#[derive(Clone, Copy, Debug)]
+pub struct NoRepeats;
+
+impl<'de> serde::Deserialize<'de> for NoRepeats {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        from.deserialize_any(Self)
+    }
+}
+
+macro_rules! visit_any {
+    ($($method:ident($($scalar:ty)?)),+) => {$(
+        fn $method<E>(self $(, _: $scalar)?) -> Result<Self, E> {
+            Ok(self)
+        }
+    )+};
+}
+
+impl<'de> de::Visitor<'de> for NoRepeats {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("any JSON")
+    }
+
+    visit_any!(
+        visit_unit(),
+        visit_bool(bool),
+        visit_u64(u64),
+        visit_i64(i64),
+        visit_f64(f64),
+        visit_str(&str)
+    );
+
+    fn visit_seq<A: de::SeqAccess<'de>>(self, mut items: A) -> Result<Self, A::Error> {
+        while items.next_element::<Self>()?.is_some() {}
+        Ok(self)
+    }
+
+    fn visit_map<A: de::MapAccess<'de>>(self, mut entries: A) -> Result<Self, A::Error> {
+        let mut keys = std::collections::BTreeSet::new();
+        while let Some((key, Self)) = entries.next_entry::<String, _>()? {
+            if let Some(key) = keys.replace(key) {
+                return Err(de::Error::custom(format!("the key {key:?} occurs twice")));
+            }
+        }
+        Ok(self)
     }
 }
 
@@ -64,6 +217,7 @@ impl<T, A: SerializeAs<T>> SerializeAs<BTreeMap<String, T>> for Map<A> {
     }
 }
 
+#[cfg(feature = "json")]
 impl SerializeAs<Strings<'_>> for Map {
     fn serialize_as<S: Serializer>(view: &Strings<'_>, to: S) -> Result<S::Ok, S::Error> {
         Same::serialize_as(view, to)

@@ -1,10 +1,11 @@
 //! `cargo regen`. It does not depend on `generated/`, so a bad edit can always be undone.
 
+mod random_specs;
 mod regen;
 mod rustfmt;
 mod vectors;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -16,6 +17,8 @@ enum Task {
     Regen,
     /// Packs each set of vectors as a release archive, in `target/`.
     PackVectors,
+    /// Writes the random specs that follow from `count` seeds, from `first` on, into `folder`.
+    RandomSpecs { first: u64, count: u64, folder: PathBuf },
 }
 
 fn workspace() -> &'static Path {
@@ -26,6 +29,9 @@ fn main() -> ExitCode {
     let outcome = match Task::parse() {
         Task::Regen => regen::write(workspace()),
         Task::PackVectors => regen::pack(workspace()),
+        Task::RandomSpecs { first, count, folder } => (first..first + count).try_for_each(|seed| {
+            Ok(std::fs::write(folder.join(format!("{seed}.yaml")), random_specs::spec(seed))?)
+        }),
     };
     let Err(error) = outcome else { return ExitCode::SUCCESS };
     match error.downcast_ref::<Diagnostics>() {

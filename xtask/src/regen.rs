@@ -13,6 +13,9 @@ use crate::{rustfmt, vectors};
 /// The specs whose code and vectors are committed, each with its folder of samples.
 const SPECS: [(&str, Option<&str>); 1] = [("spec/minilucene-v1.yaml", Some("samples/minilucene"))];
 
+/// The specs of which only the manual is committed.
+const EXAMPLES: [&str; 2] = ["spec/examples/git-pack-index.yaml", "spec/examples/png.yaml"];
+
 /// What should be at a path.
 enum Derived {
     /// Rust, before rustfmt has seen it.
@@ -43,9 +46,12 @@ impl Derived {
 }
 
 fn load(workspace: &Path, path: &str) -> Result<Spec> {
-    let source =
-        fs::read_to_string(workspace.join(path)).with_context(|| format!("cannot read {path}"))?;
-    Ok(Spec::load(path, &source)?)
+    Ok(Spec::load_file(&workspace.join(path))?)
+}
+
+fn manual(spec: &Spec) -> (String, Derived) {
+    let text = segspec_codegen::manual(spec, &segspec_conformance::worked_examples(spec));
+    (format!("docs/formats/{}.md", spec.format), Derived::Bytes(text.into()))
 }
 
 /// The derived files, by their path in the workspace.
@@ -56,9 +62,7 @@ fn derive(workspace: &Path) -> Result<BTreeMap<String, Derived>> {
         let spec = load(workspace, path)?;
         let module = format!("generated/src/{}.rs", segspec_codegen::module_name(&spec));
         files.insert(module, Derived::Rust(segspec_codegen::rust(&spec)));
-        let manual = segspec_codegen::manual(&spec, &segspec_conformance::worked_examples(&spec));
-        files.insert(format!("docs/formats/{}.md", spec.format), Derived::Bytes(manual.into()));
-
+        files.extend([manual(&spec)]);
         let (folder, published) =
             (vectors::folder(&spec), vectors::files(workspace, &spec, samples)?);
         embedding += &format!("\n{}", vectors::embedding(&spec, published.keys()));
@@ -70,6 +74,13 @@ fn derive(workspace: &Path) -> Result<BTreeMap<String, Derived>> {
                 .map(|(name, it)| (format!("{folder}/{name}"), Derived::Bytes(it))),
         );
     }
+    for path in EXAMPLES {
+        files.extend([manual(&load(workspace, path)?)]);
+    }
+    files.insert(
+        "spec/spec.schema.json".to_owned(),
+        Derived::Bytes(segspec_language::SCHEMA.into()),
+    );
     files.insert("vectors/lib.rs".to_owned(), Derived::Rust(embedding));
     Ok(files)
 }

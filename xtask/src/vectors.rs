@@ -15,7 +15,7 @@ pub fn folder(spec: &Spec) -> String {
 
 /// The files of that folder. `samples` holds indexes that another implementation wrote.
 pub fn files(workspace: &Path, spec: &Spec, samples: Option<&str>) -> Result<Files> {
-    let vectors = segspec_conformance::derive(spec, &workspace.join("spec"))?;
+    let vectors = segspec_conformance::derive(spec)?;
     let mut extras = Files::new();
     for (source, name) in [
         ("LICENSE-MIT", "LICENSE-MIT"),

@@ -3,6 +3,7 @@
 use std::io::Write;
 
 use anyhow::Result;
+use segspec_language::interpret::Reader;
 use segspec_minilucene::{Checked, Counts, Options};
 use segspec_runtime::serde_with::ser::SerializeAsWrap;
 use segspec_runtime::{Report, Status, wire};
@@ -10,24 +11,27 @@ use serde::{Serialize, Serializer};
 
 use super::{Input, MAPPED};
 use crate::exit::{self, Exit};
+
 use crate::output::findings::{JsonFinding, Printer};
 use crate::output::progress::Progress;
-use crate::output::{ERROR, GOOD, WARNING, plural, printable};
+use crate::output::{ERROR, GOOD, MARGIN, WARNING, plural, printable};
 
 /// Verify an index, a segment or one file. It never writes
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   segspec check my-index
-  segspec check my-index/segments/seg_000001/terms.bin --json")]
+  segspec check my-index/segments/seg_000001/terms.bin --json
+  segspec check --spec png.yaml picture.png")]
 pub struct Arguments {
     #[command(flatten)]
     input: Input,
+
     /// Print one JSON object
     #[arg(long)]
     json: bool,
     /// Stop at metadata and checksums
-    #[arg(long, conflicts_with = "data_only")]
+    #[arg(long, conflicts_with_all = ["data_only", "spec"])]
     quick: bool,
 }
 
@@ -56,6 +60,12 @@ fn counts_as_object<S: Serializer>(
 
 impl Arguments {
     pub fn run(self) -> Result<Exit> {
+        if let Some(format) = self.input.format()? {
+            let (opened, reader) =
+                (format.open(&self.input.path)?, Reader::new(&format.spec).eliding());
+            let report = Progress::during("checking", || format.read(reader, &opened))?.report;
+            return self.conclude(&report, &Vec::new(), &Printer::new(opened.directory.root()));
+        }
         let target = self.input.target()?;
         let Checked { report, counts } =
             Progress::during("checking", || target.check(Options { quick: self.quick, ..MAPPED }));
@@ -94,7 +104,14 @@ impl Arguments {
     fn print_text(&self, report: &Report, counts: &NamedCounts, printer: &Printer) -> Result<()> {
         let mut out = anstream::stdout().lock();
         for finding in &report.findings {
-            writeln!(out, "{}", printer.finding(finding))?;
+            let command =
+                self.input.explanation(printer.folder(), &finding.file, Some(finding.offset));
+            writeln!(
+                out,
+                "{}   {MARGIN}= see:{MARGIN:#} {}\n",
+                printer.finding(finding),
+                printable(&command)
+            )?;
         }
         for note in &report.notes {
             writeln!(out, "{}", printer.note(note))?;

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
 use segspec_conformance::port::{Direction, KnownFailures, Leash, Port, Trial, explore};
-use segspec_conformance::{Subject, Vector, VectorFile};
+use segspec_conformance::{Subject, Vector, VectorFile, derive};
 use segspec_language::Spec;
 use segspec_runtime::Data;
 
@@ -23,8 +23,12 @@ docs/porting.md has the protocol.
 
 Examples:
   segspec conform -- python3 my_port.py
-  segspec conform --subject posting-list --fuzz 10000 -- ./my-port")]
+  segspec conform --subject posting-list --fuzz 10000 -- ./my-port
+  segspec conform --spec my-format.yaml -- node port.js")]
 pub struct Arguments {
+    /// Test against the vectors of this spec [default: MiniLucene V1]
+    #[arg(long, value_name = "FILE")]
+    spec: Option<PathBuf>,
     /// Only vectors of these subjects
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     subject: Vec<String>,
@@ -49,7 +53,7 @@ pub struct Arguments {
     /// Leave the vectors out, and only fuzz
     #[arg(long, requires = "fuzz", conflicts_with_all = ["vectors", "known_failures"])]
     no_vectors: bool,
-    /// Take the vectors from this folder instead of the built-in ones
+    /// Take the vectors from this folder instead of the spec's own
     #[arg(long, value_name = "DIR")]
     vectors: Option<PathBuf>,
     /// How long one reply may take
@@ -62,9 +66,12 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result<Exit> {
-        let spec = Spec::load("minilucene-v1.yaml", segspec_minilucene::raw::SPEC)?;
+        let spec = match &self.spec {
+            Some(path) => Spec::load_file(path)?,
+            None => crate::format::minilucene()?,
+        };
         self.check_filters(&spec)?;
-        let mut vectors = self.load_vectors()?;
+        let mut vectors = self.load_vectors(&spec)?;
         // The first failure is then in the smallest subject that has one.
         vectors.sort_by_cached_key(|it| {
             spec.type_named(&it.subject).map(|ty| (matches!(it.data, Data::Files(_)), ty))
@@ -132,7 +139,7 @@ impl Arguments {
                 .is_none_or(|level| level == vector.level.as_deref().unwrap_or("required"))
     }
 
-    fn load_vectors(&self) -> Result<Vec<Vector>> {
+    fn load_vectors(&self, spec: &Spec) -> Result<Vec<Vector>> {
         let mut files: Vec<(String, String)> = Vec::new();
         if let Some(folder) = &self.vectors {
             for entry in
@@ -147,6 +154,8 @@ impl Arguments {
                 }
             }
             files.sort_by(|a, b| a.1.cmp(&b.1));
+        } else if !self.no_vectors && self.spec.is_some() {
+            return Ok(derive(spec)?);
         } else if !self.no_vectors {
             files.extend(
                 segspec_vectors::MINILUCENE_V1

@@ -4,9 +4,13 @@ pub mod build;
 pub mod check;
 pub mod completions;
 pub mod conform;
+pub mod diff;
 pub mod dump;
 pub mod encode;
+pub mod explain;
+pub mod generate;
 pub mod lookup;
+pub mod schema;
 pub mod vectors;
 
 use std::path::{Path, PathBuf};
@@ -14,6 +18,7 @@ use std::path::{Path, PathBuf};
 use segspec_minilucene::{Error, Options, Target, WriterOptions};
 
 use crate::exit::Exit;
+use crate::format::{self, Format};
 use crate::output::{findings, tell};
 
 /// How commands read an index.
@@ -22,14 +27,45 @@ const MAPPED: Options = Options { quick: false, map_files: true };
 /// What a command reads.
 #[derive(clap::Args)]
 struct Input {
-    /// An index, a segment or one file
+    /// An index, a segment or one file; with --spec, a file or a folder
     path: PathBuf,
     /// Take a folder of just the four data files, with no segment.json
-    #[arg(long)]
+    #[arg(long, conflicts_with = "spec")]
     data_only: bool,
+    #[command(flatten)]
+    format: format::Options,
 }
 
 impl Input {
+    /// The format that `--spec` gives, if there is one.
+    fn format(&self) -> anyhow::Result<Option<Format>> {
+        self.format.load()
+    }
+
+    /// The command that explains `file`, which is named from `folder`, round the byte `at`.
+    fn explanation(&self, folder: &Path, file: &str, at: Option<u64>) -> String {
+        let (spelled, path) =
+            (|path: &Path| path.to_string_lossy().into_owned(), folder.join(file));
+        let stands_alone = !self.data_only && self.format.spec.is_none() && path.is_file();
+        let mut words = match () {
+            _ if stands_alone => vec![spelled(&path)],
+            _ if file.is_empty() || !self.path.is_dir() => vec![spelled(&self.path)],
+            _ => vec![spelled(&self.path), "--file".to_owned(), file.to_owned()],
+        };
+        words.extend(
+            self.data_only.then(|| "--data-only".to_owned()).into_iter().chain(self.format.words()),
+        );
+        words.extend(
+            at.filter(|_| path.is_file())
+                .into_iter()
+                .flat_map(|at| ["--at".to_owned(), at.to_string()]),
+        );
+        format!(
+            "segspec explain {}",
+            shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default()
+        )
+    }
+
     fn target(&self) -> Result<Target, Error> {
         if self.data_only { Target::data_only(&self.path) } else { Target::recognize(&self.path) }
     }

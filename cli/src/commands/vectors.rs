@@ -9,7 +9,7 @@ use segspec_language::Spec;
 use segspec_runtime::Files;
 
 use crate::exit::Exit;
-use crate::output::{plural, printable, say};
+use crate::output::{new_files, plural, printable, say};
 
 /// Write the golden vectors of a spec
 #[derive(clap::Args)]
@@ -27,7 +27,7 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self) -> Result<Exit> {
         let spec = Spec::load_file(&self.spec)?;
-        let vectors = derive(&spec, self.spec.parent().unwrap_or(Path::new("")))?;
+        let vectors = derive(&spec)?;
         replace_set(&self.out, &publish::files(&spec, &vectors, Files::new()))?;
         say(&format!(
             "wrote {} to {}",
@@ -55,10 +55,5 @@ fn replace_set(folder: &Path, files: &Files) -> Result<()> {
             fs::remove_file(entry.path()).with_context(|| format!("cannot remove {name}"))?;
         }
     }
-    files.iter().try_for_each(|(name, contents)| {
-        let path = folder.join(name);
-        let folder_made = path.parent().map_or(Ok(()), fs::create_dir_all);
-        let written = folder_made.and_then(|()| fs::write(&path, contents));
-        written.with_context(|| format!("cannot write {}", path.display()))
-    })
+    files.iter().try_for_each(|(name, contents)| new_files::write(&folder.join(name), contents))
 }

@@ -38,6 +38,10 @@ impl Printer {
         Self { folder: folder.to_owned() }
     }
 
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
     /// The rule, the place, the values at fault, the bytes around them, and the rule's reason.
     pub fn finding(&self, finding: &Finding) -> String {
         let mut text = heading(finding, &finding.place());
@@ -90,8 +94,14 @@ fn heading(Finding { rule, message, .. }: &Finding, place: &str) -> String {
 
 /// What `rule` demands, and why.
 pub fn reason(rule: &Rule) -> String {
-    let reason = textwrap::indent(&textwrap::fill(&rule.doc, TEXT_WIDTH), "     ");
-    format!("   {MARGIN}={MARGIN:#} {}\n", reason.trim_start())
+    aside(&rule.doc)
+}
+
+/// Some text from a spec, under what it is about.
+pub fn aside(text: &str) -> String {
+    let paragraphs: Vec<_> = text.split('\n').map(printable).collect();
+    let text = textwrap::indent(&textwrap::fill(&paragraphs.join("\n"), TEXT_WIDTH), "     ");
+    format!("   {MARGIN}={MARGIN:#} {}\n", text.trim_start())
 }
 
 /// `bytes` in hex and as text, in rows from the offset `start`, with the byte at `marked` marked.

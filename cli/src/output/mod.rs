@@ -1,7 +1,9 @@
 //! What people and programs read.
 
+pub mod explain;
 pub mod findings;
 pub mod json;
+pub mod new_files;
 pub mod progress;
 pub mod trials;
 
@@ -19,6 +21,12 @@ pub const STRONG: Style = Style::new().bold();
 /// Prints a line, unless nobody is reading. The exit code still counts then.
 pub fn say(line: &str) {
     let _ = writeln!(anstream::stdout(), "{line}");
+}
+
+/// Standard output, buffered for streaming. Styles are dropped in a pipe, and with `NO_COLOR`.
+pub fn styled_stdout() -> impl Write {
+    let choice = anstream::AutoStream::choice(&std::io::stdout());
+    anstream::AutoStream::new(Box::new(json::stdout()) as Box<dyn Write>, choice)
 }
 
 /// Like [`say`], on standard error.

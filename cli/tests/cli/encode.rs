@@ -81,7 +81,7 @@ fn a_bad_value_is_refused_with_its_path_and_nothing_is_written() {
         (dump(sample("two-documents").join(SEGMENT)), tempfile::tempdir().unwrap());
     for (key, value, says) in [
         ("doc_id", json!(9), "doc-id-in-segment"),
-        ("doc_id", json!(-1), "invalid type"),
+        ("doc_id", json!(-1), "expected an integer from 0"),
         ("weight", json!(1), "unknown field `weight`"),
     ] {
         let mut segment = sound.clone();

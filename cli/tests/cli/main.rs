@@ -3,9 +3,16 @@
 mod build;
 mod check;
 mod conform;
+mod diff;
 mod dump;
 mod encode;
+mod examples;
+mod explain;
+mod generate;
 mod lookup;
+mod other_specs;
+#[cfg(unix)]
+mod tutorial;
 mod vectors;
 
 use std::fs;

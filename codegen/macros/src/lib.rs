@@ -15,15 +15,17 @@ pub fn spec(input: TokenStream) -> TokenStream {
     let literal = syn::parse_macro_input!(input as syn::LitStr);
     let crate_root = PathBuf::from(std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default());
     let path = crate_root.join(literal.value());
-    let items = Spec::load_file(&path)
-        .map_err(|errors| {
-            syn::Error::new(literal.span(), format!("the spec has mistakes\n\n{errors}"))
-        })
-        .and_then(|spec| syn::parse_str::<syn::File>(&segspec_codegen::rust_items(&spec)));
-    // Including the file is what tells Cargo to watch it.
-    let path = path.to_string_lossy();
-    match items {
-        Ok(items) => quote!(const _: &[u8] = include_bytes!(#path); #items).into(),
+    let spec = match Spec::load_file(&path) {
+        Ok(spec) => spec,
+        Err(errors) => {
+            let message = format!("the spec has mistakes\n\n{errors}");
+            return syn::Error::new(literal.span(), message).to_compile_error().into();
+        }
+    };
+    // Including a file is what tells Cargo to watch it.
+    let files = spec.files.iter().map(|file| file.to_string_lossy());
+    match syn::parse_str::<syn::File>(&segspec_codegen::rust_items(&spec)) {
+        Ok(items) => quote!(#(const _: &[u8] = include_bytes!(#files);)* #items).into(),
         Err(error) => error.to_compile_error().into(),
     }
 }

@@ -1,7 +1,7 @@
 //! What a reader of the manual must know of the language. Each part appears only if it is used.
 
 use segspec_language::model::{
-    Check, Expr, ExprKind, Function, Int, JsonScalar, Medium, Shape, Spec, TypeDef,
+    Aggregate, Expr, ExprKind, Function, Int, JsonScalar, Medium, Shape, Spec, Ty, TypeDef, Var,
 };
 use segspec_runtime::json::Escape;
 
@@ -25,6 +25,45 @@ const RULES: &str = "**Rules.** Expressions use exact unsigned integers; one tha
 
 const UVARINT: &str = "**uvarint** is an unsigned integer of up to 64 bits in LEB128: seven \
     bits a byte, lowest first, with the top bit set on every byte but the last. 300 is `ac 02`.";
+
+const SVARINT: &str = "**svarint** is a signed integer of up to 64 bits: its place in the order \
+    0, -1, 1, -2, stored as a uvarint is.";
+
+const SLEB128: &str = "**sleb128** is a signed integer of up to 64 bits in LEB128: seven bits a \
+    byte of its two's complement, lowest first, with the top bit set on every byte but the last.";
+
+const FIXED: &str = "**Fixed integers** are named by their sign, bits and byte order. `u32be` is \
+    unsigned, with the most significant byte first; `i16le` is in two's complement, with that last. \
+    An expression with a signed operand has 128 signed bits, and its division rounds towards zero.";
+
+const FLOATS: &str = "**Floats** are those of IEEE 754, named as integers are. In a value, one \
+    that is finite is a JSON number, and any other is its bits in hex, most significant first.";
+
+const NAMES: &str = "**Enums and cases.** In a value, an enum is its name. A case is an object \
+    whose one key is the case's name, or just that name if the case holds nothing.";
+
+const PACKED: &str = "**Bits** count from 0, the least significant of their integer.";
+
+const HIDDEN: &str = "**Magic values, padding and heaps** are no part of the value.";
+
+const LAYOUT: &str = "**Layout from fields.** A field that is there only under a condition is \
+    null otherwise. A field that gives another's count, size or offset is part of the value.";
+
+const HEAP: &str = "**Offsets** count from the start of the nearest type around them that ends in \
+    a heap, and lead into that heap. A writer puts values there end to end, in the order in which it \
+    finishes them, so each comes after all that it leads to.";
+
+const STORED: &str = "**`bytes(a, b)`** is the stored form of the fields from `a` to `b`, and \
+    `size(a, b)` its length; with one field, of that alone. `offset(a)` counts the bytes before `a` \
+    in its type.";
+
+const INDEXES: &str = "**Items** count from 0, in `list[n]` and as `index`. The bytes of text and of raw bytes count alike.";
+
+const MAX: &str = "**`max`** of a list is its highest item, or 0 if it has none.";
+
+const CHECKSUMS: &str = "**Checksums.** `crc32` is that of zlib and PNG, `crc32c` has \
+    Castagnoli's polynomial, and `adler32` is zlib's. `sha1` and `sha256` give raw bytes where \
+    they stand beside bytes, and otherwise lower-case hex.";
 
 const GAPS: &str = "**Gaps.** Where a list stores gaps, the first item has its own value and \
     each later one the difference from the item before. The value, and every rule, has the sums.";
@@ -64,27 +103,55 @@ const BITS: &str = "**`bit_length`** is one more than the number of the highest 
 pub fn that_apply(spec: &Spec) -> impl Iterator<Item = String> {
     let has_shape = |test: &dyn Fn(&Shape) -> bool| spec.shapes().any(test);
     let texts = || spec.types.iter().filter_map(|def| def.json.as_ref());
+    let has_type = |test: &dyn Fn(&TypeDef) -> bool| spec.types.iter().any(test);
+    let has_int = |test: &dyn Fn(Int) -> bool| spec.ints().any(test);
+    let has_expr =
+        |test: &dyn Fn(&Expr) -> bool| spec.types.iter().flat_map(TypeDef::exprs).any(test);
     let calls = |function| {
-        let mut exprs = spec
-            .types
-            .iter()
-            .flat_map(TypeDef::all_checks)
-            .flat_map(Check::exprs)
-            .flat_map(Expr::descendants);
-        exprs.any(|expr| matches!(expr.kind, ExprKind::Call(called, _) if called == function))
+        has_expr(&|it| matches!(it.kind, ExprKind::Call(called, _) if called == function))
     };
+    let is_hex_sha256 = |expr: &Expr| {
+        matches!(expr.kind, ExprKind::Call(Function::Sha256, _)) && expr.ty == Ty::Text
+    };
+    let has_checksums = has_expr(&|it| {
+        matches!(it.kind, ExprKind::Call(called, _) if called.is_checksum()) && !is_hex_sha256(it)
+    });
     let has_ascii = texts().any(|text| text.escape == Escape::Ascii) || calls(Function::AsciiJson);
     let parts = [
         (VALUES, true),
         (RULES, !spec.rules.is_empty()),
-        (UVARINT, spec.ints().any(|int| int == Int::Uvarint)),
+        (UVARINT, has_int(&|int| matches!(int, Int::Uvarint | Int::Svarint))),
+        (SVARINT, has_int(&|int| int == Int::Svarint)),
+        (SLEB128, has_int(&|int| int == Int::Sleb128)),
+        (FIXED, has_int(&|int| int != Int::Uvarint) || has_type(&|def| def.traits.has_float)),
+        (FLOATS, has_type(&|def| def.traits.has_float)),
+        (NAMES, has_type(&|def| def.switch.is_some() || def.as_enum().is_some())),
+        (PACKED, has_type(&|def| def.word.is_some())),
+        (
+            HIDDEN,
+            has_type(&|def| def.switch.is_none() && def.fields.iter().any(|it| it.is_hidden())),
+        ),
+        (
+            LAYOUT,
+            has_shape(&|shape| {
+                shape.formula().is_some_and(|it| it.vars().any(|var| matches!(var, Var::Field(_))))
+            }),
+        ),
+        (HEAP, has_type(&|def| def.traits.points_out || def.ends_in_heap())),
+        (STORED, has_expr(&|it| it.reads_stored())),
+        (
+            INDEXES,
+            has_expr(&|it| matches!(it.kind, ExprKind::Element(..) | ExprKind::Var(Var::Index))),
+        ),
+        (MAX, has_expr(&|it| matches!(it.kind, ExprKind::Aggregate(Aggregate::Max, _)))),
+        (CHECKSUMS, has_checksums),
         (GAPS, has_shape(&|shape| matches!(shape, Shape::List(list) if list.delta.is_some()))),
         (MINIMAL, texts().next().is_some() || has_ascii),
         (ASCII, has_ascii),
         (ANY_SPELLING, texts().any(|text| text.canonical.is_none())),
         (NUMBERS, has_shape(&|shape| matches!(shape, Shape::Json(JsonScalar::Number)))),
         (FILES, spec.types.iter().any(|def| def.medium == Medium::Files)),
-        (SHA256, calls(Function::Sha256)),
+        (SHA256, calls(Function::Sha256) && !has_checksums),
         (BITS, calls(Function::BitLength)),
     ];
     parts.into_iter().filter(|&(_, applies)| applies).map(|(text, _)| text.to_owned())

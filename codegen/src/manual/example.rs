@@ -1,6 +1,6 @@
 //! An example, byte by byte.
 
-use segspec_language::interpret::{Reader, Role, Span, Typed, Value};
+use segspec_language::interpret::{Audience, Reader, Role, Span, Typed, Value};
 use segspec_language::model::{Spec, TypeId};
 use segspec_runtime::Data;
 
@@ -20,8 +20,8 @@ pub struct WorkedExample<'e> {
 
 impl WorkedExample<'_> {
     pub(super) fn blocks(&self, spec: &Spec, ty: TypeId) -> Vec<String> {
-        let (def, reading) =
-            (&spec[ty], Reader::new(spec).tracing().read(ty, self.params, self.data));
+        let (def, mut rows) = (&spec[ty], Rows(Vec::new()));
+        let reading = Reader::new(spec).telling(&mut rows).read(ty, self.params, self.data);
         let spelled = |ty, value| {
             let text = serde_json::to_string(&Typed { spec, ty, value }).unwrap_or_default();
             text.replace(crate::markdown::is_disruptive, " ")
@@ -35,27 +35,33 @@ impl WorkedExample<'_> {
             if params.is_empty() { String::new() } else { format!(", with {}", params.join(", ")) };
         let value = format!("```json\n{}\n```", spelled(&def.ty, &reading.value));
         let bytes = match self.data {
-            Data::Bytes(text) if def.takes_rest && def.json.is_some() => {
+            Data::Bytes(text) if def.traits.takes_rest && def.json.is_some() => {
                 format!("```text\n{}\n```", String::from_utf8_lossy(text))
             }
-            _ if reading.spans.len() > MOST_ROWS => {
+            _ if rows.0.len() > MOST_ROWS => {
                 return vec![format!("An example{given}:"), value];
             }
-            _ => table(
-                &["At", "Bytes", "Meaning"],
-                reading.spans.iter().filter(|it| !it.range.is_empty()).map(|span| self.row(span)),
-            ),
+            _ => table(&["At", "Bytes", "Meaning"], rows.0),
         };
         vec![format!("An example{given}. The value"), value, "is stored as".to_owned(), bytes]
     }
+}
 
-    fn row(&self, span: &Span) -> Vec<String> {
-        let (file, bytes) = match self.data {
-            Data::Bytes(bytes) => (String::new(), &bytes[span.range.clone()]),
-            Data::Files(files) => {
-                (format!("{} ", code(&span.file)), &files[&span.file][span.range.clone()])
-            }
-        };
+/// The rows of the table of bytes.
+struct Rows(Vec<Vec<String>>);
+
+impl Audience for Rows {
+    fn splits_json(&self) -> bool {
+        false
+    }
+
+    fn hear(&mut self, span: &Span<'_>) {
+        let (bytes, path) = (span.bytes, span.path());
+        if bytes.is_empty() || span.stream.is_some() {
+            return;
+        }
+        let file =
+            if span.file.is_empty() { String::new() } else { format!("{} ", code(span.file)) };
         let shown: Vec<String> =
             bytes.iter().take(MOST_BYTES).map(|byte| format!("{byte:02x}")).collect();
         let more = if bytes.len() > MOST_BYTES {
@@ -63,15 +69,17 @@ impl WorkedExample<'_> {
         } else {
             String::new()
         };
-        let what = if span.path.0.is_empty() {
-            "the value".to_owned()
-        } else {
-            code(&span.path.to_string())
-        };
+        let what = if path.0.is_empty() { "the value".to_owned() } else { code(&path.to_string()) };
         let meaning = match span.role {
             Role::Value => what,
-            role => format!("the {} of {what}", format!("{role:?}").to_lowercase()),
+            Role::Compressed => format!("{what}, compressed"),
+            Role::Unused => "unused".to_owned(),
+            role => format!("the {} of {what}", role.name()),
         };
-        vec![format!("{file}{}", span.range.start), format!("`{}`{more}", shown.join(" ")), meaning]
+        self.0.push(vec![
+            format!("{file}{}", span.offset),
+            format!("`{}`{more}", shown.join(" ")),
+            meaning,
+        ]);
     }
 }

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 use example::WorkedExample;
 use segspec_language::interpret::Value;
-use segspec_language::model::{Field, Medium, RuleId, Spec, TypeDef, TypeId};
+use segspec_language::model::{Field, Medium, RuleId, Shape, Spec, TypeDef, TypeId};
 use segspec_runtime::{Data, Level, Rule};
 
 use crate::markdown::{code, inline};
@@ -71,12 +71,22 @@ fn type_blocks(spec: &Spec, def: &TypeDef) -> Vec<String> {
         .map(|it| vec![code(&it.name), phrases::ty(spec, &it.ty), inline(&it.doc)]);
     let field = |it: &Field| {
         let omitted = if it.may_be_omitted { ". The key may be left out" } else { "" };
-        vec![code(&it.name), phrases::shape(spec, &it.shape) + omitted, inline(&it.doc)]
+        let kind = match it.shape {
+            Shape::Bits(_) => format!(", as {}", phrases::ty(spec, &it.ty)),
+            _ => String::new(),
+        };
+        vec![code(&it.name), phrases::shape(spec, &it.shape) + &kind + omitted, inline(&it.doc)]
     };
+    let cases = def.switch.iter().flat_map(|switch| switch.selectors.iter().zip(&def.fields));
+    let cases =
+        cases.map(|(values, case)| [vec![phrases::selectors(values)], field(case)].concat());
+    let variants = def.as_enum().into_iter().flat_map(|it| &it.variants);
+    let variants = variants.map(|it| vec![it.number.to_string(), code(&it.name), inline(&it.doc)]);
     let layout = match (def.is_alias, def.medium, def.holds_json()) {
         (true, ..) => {
             format!("{}.", phrases::capitalized(&phrases::shape(spec, &def.fields[0].shape)))
         }
+        _ if def.switch.is_some() => table(&["When", "Case", "Stored as", "Meaning"], cases),
         (_, Medium::Files, _) => {
             table(&["Field", "Kept in", "Meaning"], def.fields.iter().map(field))
         }
@@ -96,8 +106,9 @@ fn type_blocks(spec: &Spec, def: &TypeDef) -> Vec<String> {
             String::new()
         },
         table(&["Parameter", "Type", "Meaning"], params),
-        phrases::framing(def),
+        phrases::framing(spec, def),
         layout,
+        table(&["Number", "Name", "Meaning"], variants),
         table(&["Rule", "Demands"], demands),
     ]
 }

@@ -1,14 +1,14 @@
 //! The readers of types that are made of bytes: `parse`, `scan` and `skim`.
 
 use proc_macro2::{Ident, TokenStream};
-use quote::{format_ident, quote};
-use segspec_language::model::{
-    Check, CheckKind, Delta, Int, List, ListKind, Shape, Slice, Ty, TypeDef, Use, Var,
-};
+use quote::{ToTokens, format_ident, quote};
+use segspec_language::model::{Delta, Field, Int, Shape, Slice, TypeDef, Use, Var};
 
-use super::checks::{ItemChecks, Places, field_context};
-use super::function::{Env, Function, Mode, Place, Repr, field_value, used_bindings};
-use super::printing::mentions;
+use super::checks::{Places, field_context};
+use super::function::{Env, Function, Mode, Place, Repr, field_value};
+use super::lists::Enclosing;
+use super::printing::{elided, mentions, number};
+use super::views::lacks_view;
 use super::{Generator, types};
 
 /// Code that reads one value from `input`.
@@ -29,7 +29,7 @@ impl From<TokenStream> for Reading {
 
 impl Reading {
     /// Statements that put the value into `name`.
-    fn bind(&self, name: &Ident, context: &Option<TokenStream>) -> TokenStream {
+    pub fn bind(&self, name: &impl ToTokens, context: &Option<TokenStream>) -> TokenStream {
         let Self { setup, parsed, finally } = self;
         quote!(#setup let (input, #name) = #parsed #context?; #(#finally #context?;)*)
     }
@@ -59,34 +59,45 @@ impl Reading {
     }
 }
 
-/// A list whose item is being written out field by field.
-struct Enclosing<'l, 's> {
-    list: &'s List,
-    env: &'l Env<'s>,
-    checks: &'l ItemChecks<'s>,
-    delta: &'l Option<Ident>,
-}
-
 pub fn int_parser(int: Int) -> TokenStream {
-    let name = format_ident!("{}", int.name());
+    let name = types::coding(int);
     quote!(read::#name)
 }
 
 impl<'s> Generator<'s> {
     pub fn byte_readers(&self, def: &'s TypeDef) -> TokenStream {
         let modes = [Mode::Parse, Mode::Scan, Mode::Skim].into_iter();
-        let readers = modes.filter(|&mode| mode != Mode::Skim || !def.is_alias).map(|mode| {
+        let is_needed = |&mode: &Mode| match mode {
+            Mode::Parse => true,
+            _ => !lacks_view(def) && (mode != Mode::Skim || !self.skims_in_place(def)),
+        };
+        let readers = modes.filter(is_needed).map(|mode| {
             let mut function = self.function(mode);
             let env = function.take_arguments(def);
-            let body = match &def.fields[0].shape {
-                shape if def.is_alias && def.checks.is_empty() => {
+            let body = match (&def.switch, &def.fields[0].shape) {
+                (Some(switch), _) => function.read_switch(def, switch, &env),
+                (_, shape) if def.is_alias && (def.checks.is_empty() || mode == Mode::Skim) => {
                     function.read_owned(shape, &env).body()
                 }
                 _ => function.read_record(def, env, None),
             };
+            let limit = def.max_depth.map(number);
+            let deeper = limit.map(|limit| match mentions(&body, "nesting") {
+                true => quote!(let nesting = nesting.deeper(#limit, input)?;),
+                false => quote!(nesting.deeper(#limit, input)?;),
+            });
+            let body = quote!(#deeper #body);
             function.reader(def, &body)
         });
         readers.collect()
+    }
+
+    /// Whether `def` needs no `skim`, since its users can read its shape themselves.
+    fn skims_in_place(&self, def: &TypeDef) -> bool {
+        let shape = &def.fields[0].shape;
+        let needs_arguments =
+            def.params.iter().any(|it| it.affects_layout) || self.view_is_owned(shape);
+        def.is_alias && !def.holds_json() && !needs_arguments
     }
 }
 
@@ -135,7 +146,7 @@ impl<'s> Function<'_, 's> {
     }
 
     /// Reads the fields of `def`. If it is an item of a list, that list's checks run in between.
-    fn read_record(
+    pub fn read_record(
         &mut self,
         def: &'s TypeDef,
         mut env: Env<'s>,
@@ -145,6 +156,7 @@ impl<'s> Function<'_, 's> {
         let start = self.local("start");
         let mut places = Places { start: quote!(#start), fields: Vec::new(), owner: Some(def) };
         let (mut steps, mut values) = (Vec::new(), Vec::new());
+        env.starts = vec![quote!(input)];
         for (index, field) in def.fields.iter().enumerate() {
             let (name, at) = (self.local(&field.name), self.local(&format!("{}_at", field.name)));
             let context = field_context(def, index);
@@ -155,6 +167,8 @@ impl<'s> Function<'_, 's> {
                         .map(|list| self.check_tiling(list.checks, |it| it.after == index, &check));
                     self.read_slice(slice, &env, (&name, &at), &context, tiling.as_deref())
                 }
+                Shape::Bits(bits) => self.read_bits(*bits, &field.ty, &name, &context),
+                shape if field.is_hidden() => self.read(shape, &env).bind(&quote!(()), &context),
                 shape => match list.and_then(|list| self.repeating_key(list.list, index, shape)) {
                     Some((repeating, length)) => {
                         env.repeating = Some((Var::Field(index), repeating.clone()));
@@ -176,6 +190,7 @@ impl<'s> Function<'_, 's> {
             env.vars.insert(Var::Field(index), place.clone());
             list_env.vars.insert(Var::ItemField(index), place);
             places.fields.push(quote!(#at));
+            env.starts = places.fields.iter().cloned().chain([quote!(input)]).collect();
             code.extend(
                 list.map(|list| self.check_item(list.checks, Some(index), &list_env, &places)),
             );
@@ -191,25 +206,13 @@ impl<'s> Function<'_, 's> {
         for (at, code) in steps.into_iter().rev() {
             body = remembering(&at, quote!(#code #body));
         }
-        remembering(&start, body)
-    }
-
-    /// If the field at `index` is text that leads a compound key of `list`: a local that reads it,
-    /// and the parser of its length.
-    fn repeating_key(
-        &mut self,
-        list: &List,
-        index: usize,
-        shape: &Shape,
-    ) -> Option<(Ident, TokenStream)> {
-        let leads = |check: &Check| matches!(&check.kind, CheckKind::Order { keys, .. } if keys.len() > 1 && keys[0].root() == Some(Var::ItemField(index)));
-        let (Shape::Text(length), true) = (self.spec.plain(shape), list.checks.iter().any(leads))
-        else {
-            return None;
-        };
-        let repeating = self.local("leading_key");
-        self.before_list.extend(quote!(let mut #repeating = read::Repeating::default();));
-        Some((repeating, int_parser(*length)))
+        let heap = def.ends_in_heap().then(|| quote!(let heap = &read::Heap::of(input);));
+        let word = def.word.map(|int| {
+            let (parser, mask) =
+                (int_parser(int), format!("{:#x}", def.mask()).parse::<TokenStream>().ok());
+            quote!(let (rest, word) = read::packed(input, #parser, #mask)?;)
+        });
+        remembering(&start, quote!(#heap #word #body))
     }
 
     fn finish_record(&mut self, def: &TypeDef, values: &[TokenStream]) -> TokenStream {
@@ -217,12 +220,14 @@ impl<'s> Function<'_, 's> {
             return quote!(Ok((input, #(#values)*)));
         }
         let name = if self.mode == Mode::Parse { types::name(def) } else { types::view_name(def) };
-        let fields = def
-            .fields
-            .iter()
-            .zip(values)
-            .map(|(it, value)| field_value(&types::ident(&it.name), value));
+        let fields = def.fields.iter().zip(values).filter(|(field, _)| !field.is_hidden());
+        let fields = fields.map(|(Field { name, ty, .. }, value)| {
+            field_value(&types::ident(name), &self.generator.as_field(def, ty, value.clone()))
+        });
         let record = quote!(#name { #(#fields),* });
+        if def.word.is_some() {
+            return quote!(Ok((rest, #record)));
+        }
         if self.mode != Mode::Scan {
             return quote!(Ok((input, #record)));
         }
@@ -252,124 +257,31 @@ impl<'s> Function<'_, 's> {
         }
     }
 
-    fn read(&mut self, shape: &'s Shape, env: &Env<'s>) -> Reading {
+    pub fn read(&mut self, shape: &'s Shape, env: &Env<'s>) -> Reading {
+        if self.mode != Mode::Parse && self.generator.is_parsed(shape) {
+            return self.in_mode(Mode::Parse, |function| function.read(shape, env));
+        }
         match self.spec.plain(shape) {
-            Shape::Int(int) => {
-                let parser = int_parser(*int);
-                quote!(#parser(input)).into()
-            }
-            Shape::Bytes(length) => {
-                let length = int_parser(*length);
-                quote!(read::bytes(input, #length)).into()
-            }
-            Shape::Text(length) => {
-                let length = int_parser(*length);
-                quote!(read::text(input, #length)).into()
-            }
-            Shape::List(list) if self.mode == Mode::Skim => {
-                self.skim_list(list, &quote!(skip)).into()
-            }
+            Shape::List(list) if self.mode == Mode::Skim => self.skim_list(list, env, false).into(),
             Shape::List(list) => self.read_list(list, env),
             Shape::Named(used) => match &self.spec[used.ty] {
-                def if self.mode == Mode::Skim && def.is_alias && !def.holds_json() => {
-                    self.read(&def.fields[0].shape, env)
+                def if self.mode == Mode::Skim && self.generator.skims_in_place(def) => {
+                    self.read(&def.fields[0].shape, &Env::default())
                 }
                 _ => {
                     let args = self.pass(used, env);
                     self.call_reader(used, &args).into()
                 }
             },
-            _ => unreachable!("the checker allows no such shape here"),
+            Shape::Wrapped(wrapper, inner) => self.read_wrapped(wrapper, inner, env).into(),
+            shape => self.read_primitive(shape, env).into(),
         }
     }
 
-    fn call_reader(&self, used: &Use, args: &[TokenStream]) -> TokenStream {
+    pub fn call_reader(&self, used: &Use, args: &[TokenStream]) -> TokenStream {
         let (name, function) = (types::name(&self.spec[used.ty]), self.reader_name());
         let observer = (self.mode == Mode::Scan).then(|| quote!(, observer));
         quote!(#name::#function(input #(, #args)* #observer))
-    }
-
-    fn read_list(&mut self, list: &'s List, env: &Env<'s>) -> Reading {
-        let ListKind::Counted(count) = list.kind else { unreachable!("JSON is read elsewhere") };
-        let env = &Env { repeating: None, ..env.clone() };
-        let (check_setup, checks) = self.item_checks(&list.checks, env);
-        let delta = list.delta.map(|_| self.local("delta"));
-        let delta_setup =
-            delta.as_ref().map(|delta| quote!(let mut #delta = check::Delta::default();));
-        let (bindings, inner) =
-            list.item.used().map(|used| self.bind_arguments(used, env)).unwrap_or_default();
-        let enclosing = Enclosing { list, env, checks: &checks, delta: &delta };
-        let (is_bare, before_outer_list) =
-            (checks.is_empty() && delta.is_none(), std::mem::take(&mut self.before_list));
-        let item = match self.spec.interleaved(list) {
-            Some(used) if !is_bare => {
-                let body = self.read_record(&self.spec[used.ty], inner, Some(&enclosing));
-                quote!(#[inline(always)] |input| { #body })
-            }
-            _ => {
-                let reading = match self.spec.plain(&list.item) {
-                    Shape::Named(used) if self.generator.is_string_map(&self.spec[used.ty]) => {
-                        let (name, keys) = (types::name(&self.spec[used.ty]), self.local("keys"));
-                        self.before_list
-                            .extend(quote!(let #keys = &mut json::KnownKeys::default();));
-                        let args = self.pass_bound(used, &inner);
-                        let scanned = quote!(#name::scan_next(input, #keys #(, #args)*));
-                        self.generator.strings_for(self.mode, &scanned).into()
-                    }
-                    Shape::Named(used) => {
-                        let args = self.pass_bound(used, &inner);
-                        self.call_reader(used, &args).into()
-                    }
-                    _ => self.read_owned(&list.item, env),
-                };
-                if is_bare { reading.parser() } else { self.checked_item(&reading, &enclosing) }
-            }
-        };
-        let (count, bindings) = (int_parser(count), used_bindings(&bindings, &item));
-        let item_setup = std::mem::replace(&mut self.before_list, before_outer_list);
-        let parsed = if self.mode == Mode::Parse {
-            quote!(read::list(input, #count, #item))
-        } else {
-            let skimmer = self.skimmer(list);
-            quote!(view::list(input, #count, #skimmer, #item))
-        };
-        Reading {
-            setup: quote!(#bindings #delta_setup #check_setup #item_setup),
-            parsed,
-            finally: self.check_tiling(&checks, |_| true, &quote!(finish())),
-        }
-    }
-
-    /// A parser of an item that is read whole, and then checked.
-    fn checked_item(&mut self, reading: &Reading, enclosing: &Enclosing<'_, 's>) -> TokenStream {
-        let Enclosing { list, env, checks, delta } = enclosing;
-        let read = reading.bind(&format_ident!("item"), &None);
-        let sum = delta.as_ref().map(|delta| quote!(let item = #delta.value(item);));
-        let env = self.at_item(list, env, self.repr(&list.item));
-        let places =
-            Places { start: quote!(at), fields: Vec::new(), owner: self.spec.item_record(list) };
-        let checks = self.check_item(checks, None, &env, &places);
-        let body = remembering(&format_ident!("at"), quote!(#read #sum #checks Ok((input, item))));
-        quote!(#[inline(always)] |input| { #body })
-    }
-
-    /// `env`, with the local `item` as the current item of `list`.
-    pub fn at_item(&self, list: &'s List, env: &Env<'s>, repr: Repr) -> Env<'s> {
-        let optional = matches!(self.spec.contents(&list.item), Shape::Nullable(_));
-        let item = Place { tokens: quote!(item), repr, optional, shape: Some(&list.item) };
-        self.with_item(env, item, self.spec.item_record(list))
-    }
-
-    pub fn with_item(&self, env: &Env<'s>, item: Place<'s>, record: Option<&TypeDef>) -> Env<'s> {
-        let mut env = env.clone();
-        if let Some(TypeDef { ty: ty @ Ty::Record(_), fields, .. }) = record {
-            env.vars.extend(
-                (0..fields.len())
-                    .map(|index| (Var::ItemField(index), self.member(&item, ty, index))),
-            );
-        }
-        env.vars.insert(Var::Item, item);
-        env
     }
 
     fn read_slice(
@@ -382,11 +294,12 @@ impl<'s> Function<'_, 's> {
     ) -> TokenStream {
         let (pool, offset, length) =
             (self.pool(&slice.pool), int_parser(slice.offset), int_parser(slice.length));
-        let contents = match self.spec.contents(&slice.contents) {
-            Shape::List(list)
-                if self.mode == Mode::Skim && matches!(list.kind, ListKind::Counted(_)) =>
-            {
-                self.skim_list(list, &quote!(open)).into()
+        let named = slice.contents.used().map(|used| &self.spec[used.ty]);
+        let in_place =
+            named.filter(|def| self.generator.skims_in_place(def)).map(|def| &def.fields[0].shape);
+        let contents = match in_place {
+            Some(Shape::List(list)) if self.mode == Mode::Skim => {
+                self.skim_list(list, &Env::default(), true).into()
             }
             // The slices of one list share a window onto their file.
             _ if self.mode == Mode::Scan
@@ -406,20 +319,9 @@ impl<'s> Function<'_, 's> {
             let #name = #pool.follow(extent, #at, #contents) #context?;
         }
     }
-
-    fn skim_list(&mut self, list: &'s List, function: &TokenStream) -> TokenStream {
-        let ListKind::Counted(count) = list.kind else { unreachable!("JSON is read elsewhere") };
-        let (count, skimmer) = (int_parser(count), self.skimmer(list));
-        quote!(view::#function(input, #count, #skimmer))
-    }
 }
 
 /// `code`, after a statement that keeps the current input as `name` if it is needed.
-fn remembering(name: &Ident, code: TokenStream) -> TokenStream {
+pub fn remembering(name: &Ident, code: TokenStream) -> TokenStream {
     if mentions(&code, &name.to_string()) { quote!(let #name = input; #code) } else { code }
-}
-
-fn elided(rust_type: &TokenStream) -> TokenStream {
-    let spelling = rust_type.to_string().replace("& 'a", "&").replace("'a", "'_");
-    spelling.parse().expect("a type is still one without its lifetime")
 }

@@ -2,11 +2,11 @@
 
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
-use segspec_language::model::{Check, CheckKind, Expr, Ty, TypeDef};
+use segspec_language::model::{Check, CheckKind, Expr, Ty, TypeDef, Var};
 use segspec_runtime::Level;
 
 use super::exprs::{attempted, some};
-use super::function::{Env, Function, Mode};
+use super::function::{Env, Function, Mode, Place, Repr};
 use super::printing::string;
 
 /// The checks of a list, each with the local that carries its state from item to item.
@@ -42,6 +42,7 @@ impl<'s> Function<'_, 's> {
     pub fn runs(&self, check: &Check) -> bool {
         let is_note = self.spec[check.rule].level == Level::Note;
         match self.mode {
+            _ if self.is_skimming => false,
             Mode::Scan => true,
             Mode::Parse => !is_note,
             // A writer lays slices end to end, and has set each field that a formula gives.
@@ -93,6 +94,24 @@ impl<'s> Function<'_, 's> {
             ));
         }
         (setup, states)
+    }
+
+    /// What comes before a list and before each item, so that its `checks` can read `index`.
+    pub fn numbering(
+        &mut self,
+        checks: &ItemChecks<'s>,
+        env: &mut Env<'s>,
+    ) -> (TokenStream, TokenStream) {
+        let mut vars = checks.iter().flat_map(|(check, _)| check.exprs()).flat_map(Expr::vars);
+        if !vars.any(|var| var == Var::Index) {
+            return Default::default();
+        }
+        let (counter, number) = (self.local("counter"), self.local("number"));
+        env.vars.insert(Var::Index, Place::new(&number, Repr::View, &Ty::UINT));
+        (
+            quote!(let mut #counter = check::Counter::default();),
+            quote!(let #number = #counter.take();),
+        )
     }
 
     /// The checks of `def` that are due once the field at `index` has been read.
@@ -201,7 +220,7 @@ impl<'s> Function<'_, 's> {
 
     fn reference(&self, key: &Expr, env: &Env<'s>) -> TokenStream {
         let value = self.value(key, env);
-        if matches!(key.ty, Ty::Uint | Ty::Bool) { quote!(&#value) } else { value }
+        if key.ty.is_scalar() { quote!(&#value) } else { value }
     }
 
     /// An item's key, in a form that outlives the item.

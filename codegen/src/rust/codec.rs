@@ -6,6 +6,8 @@ use segspec_language::model::{Medium, Param, Ty, TypeDef};
 
 use super::declarations::field_declaration;
 use super::function::{Place, Repr};
+
+use super::views::lacks_view;
 use super::{Generator, types};
 
 impl Generator<'_> {
@@ -28,10 +30,11 @@ impl Generator<'_> {
                 quote!(write_files(|folder| Self::write(#value, folder #(, #all)*))),
             )
         } else {
-            let parse = if all.is_empty() {
+            let nesting = def.nests.then(|| quote!(, read::Nesting::default()));
+            let parse = if all.is_empty() && !def.nests {
                 quote!(Self::parse)
             } else {
-                quote!(|input| Self::parse(input #(, #all)*))
+                quote!(|input| Self::parse(input #nesting #(, #all)*))
             };
             let scan = if self.varint_list(def).is_some() {
                 quote!(scan_whole(input, &mut rt::Lanes::over(input) #(, #all)*, &mut rt::Unobserved))
@@ -42,7 +45,11 @@ impl Generator<'_> {
                 quote!(&'a [u8]),
                 quote!(Vec<u8>),
                 quote!(read_bytes(input, #parse)),
-                quote!(read_bytes(input, |input| Self::#scan)),
+                if lacks_view(def) {
+                    quote!(read_bytes(input, #parse))
+                } else {
+                    quote!(read_bytes(input, |input| Self::#scan))
+                },
                 quote!(write_bytes(|out| Self::write(#value, out #(, #all)*))),
             )
         };
@@ -54,35 +61,38 @@ impl Generator<'_> {
         let (owned, wire) =
             (self.owned(&def.ty), types::wire(&def.ty).unwrap_or(quote!(wire::Same)));
         let view = def.stands_alone().then(|| self.view_of(def))?;
+        // `Self::Value` would be ambiguous in an enum with such a variant.
+        let is_enum = def.switch.is_some() || def.as_enum().is_some();
+        let own = if is_enum { quote!(<Self as rt::Codec>) } else { quote!(Self) };
         Some(quote! {
-            #params
+        #params
 
-            impl rt::Codec for #name {
-                const NAME: &'static str = #text;
-                type Value = #owned;
-                type View<'a> = #view;
-                type Params = #params_type;
-                type Input<'a> = #input;
-                type Output = #output;
-                type Wire = #wire;
+                    impl rt::Codec for #name {
+                        const NAME: &'static str = #text;
+                        type Value = #owned;
+                        type View<'a> = #view;
+                        type Params = #params_type;
+                        type Input<'a> = #input;
+                        type Output = #output;
+                        type Wire = #wire;
 
-                fn decode(input: Self::Input<'_>, #params_or_not: &Self::Params) -> Result<Self::Value, rt::Error> {
-                    rt::codec::#decode
-                }
+                        fn decode(input: #own::Input<'_>, #params_or_not: &#own::Params) -> Result<#own::Value, rt::Error> {
+        rt::codec::#decode
+                        }
 
-                fn validate<'a>(input: Self::Input<'a>, #params_or_not: &Self::Params) -> Result<Self::View<'a>, rt::Error> {
-                    rt::codec::#validate
-                }
+                        fn validate<'a>(input: #own::Input<'a>, #params_or_not: &#own::Params) -> Result<#own::View<'a>, rt::Error> {
+        rt::codec::#validate
+                        }
 
-                fn draft(value: &Self::Value, #params_or_not: &Self::Params) -> Result<rt::Draft<Self::Output>, rt::Error> {
-                    rt::codec::#encode
-                }
+                        fn draft(value: &#own::Value, #params_or_not: &#own::Params) -> Result<rt::Draft<#own::Output>, rt::Error> {
+        rt::codec::#encode
+                        }
 
-                fn as_input(output: &Self::Output) -> Self::Input<'_> {
-                    output
-                }
-            }
-        })
+                        fn as_input(output: &#own::Output) -> #own::Input<'_> {
+                            output
+                        }
+                    }
+                })
     }
 
     fn params_struct(&self, def: &TypeDef) -> TokenStream {

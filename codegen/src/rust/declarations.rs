@@ -8,29 +8,40 @@ use segspec_language::names;
 use super::Generator;
 use super::printing::{doc, string};
 use super::types::{self, ident};
+use super::views::{is_observed, lacks_view};
 
 impl Generator<'_> {
     /// The owned type of `def`, and its view.
     pub fn declarations(&self, def: &TypeDef) -> TokenStream {
         let (name, doc, view) = (types::name(def), self.type_doc(def), self.view_declaration(def));
+        if def.as_enum().is_some() {
+            return self.enum_declaration(def, &doc);
+        }
         if def.is_alias {
             return quote!(#doc #[derive(Clone, Copy, Debug)] pub enum #name {} #view);
         }
-        let fields = def.fields.iter().map(|Field { name, doc, ty, .. }| {
-            field_declaration((name, doc), ty, &self.owned(ty), ty.is_optional())
-        });
-        quote! {
-            #doc
-            #[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-            #[serde(crate = "rt::serde", deny_unknown_fields)]
-            pub struct #name { #(#fields,)* }
-            #view
+        let default = def.switch.is_none().then(|| quote!(Default,));
+        let eq = (!def.traits.has_float).then(|| quote!(Eq,));
+        let head = quote! {
+        #doc
+        #[derive(Clone, Debug, #default PartialEq, #eq serde::Serialize, serde::Deserialize)]
+        #[serde(crate = "rt::serde", deny_unknown_fields)]
+        };
+        if def.switch.is_some() {
+            let declaration = self.switch_declaration(def, &head);
+            return quote!(#declaration #view);
         }
+        let fields = def.fields.iter().filter(|it| !it.is_hidden()).map(
+            |Field { name, doc, ty, .. }| {
+                field_declaration((name, doc), ty, &self.field_type(def, ty), ty.is_optional())
+            },
+        );
+        quote!(#head pub struct #name { #(#fields,)* } #view)
     }
 
     fn type_doc(&self, def: &TypeDef) -> TokenStream {
         let mut lines = Vec::new();
-        if def.is_alias {
+        if def.is_alias && def.as_enum().is_none() {
             let owned = spelled(&self.owned(&def.ty));
             lines.extend([
                 String::new(),
@@ -64,7 +75,7 @@ impl Generator<'_> {
     }
 
     fn view_declaration(&self, def: &TypeDef) -> Option<TokenStream> {
-        if def.holds_json() || def.synonym().is_some() {
+        if def.holds_json() || def.synonym().is_some() || lacks_view(def) {
             return None;
         }
         let (name, lifetime) = (types::view_name(def), self.view_lifetime(def));
@@ -77,7 +88,7 @@ impl Generator<'_> {
         let absence = (def.medium == Medium::Files).then(
             || quote!(#[doc = ""] #[doc = " A file that is damaged, or was not read, is `None`."]),
         );
-        let fields = def.fields.iter().map(|field| {
+        let fields = def.fields.iter().filter(|field| !field.is_hidden()).map(|field| {
             let ty = match field.shape {
                 Shape::File(_) | Shape::Folders(_) => {
                     Ty::Optional(field.ty.present().clone().into())
@@ -86,17 +97,23 @@ impl Generator<'_> {
             };
             field_declaration((&field.name, &field.doc), &ty, &self.view(&field.shape), false)
         });
+        let declaration =
+            match def.switch.as_ref().map(|_| self.cases(def, |case| self.view(&case.shape), None))
+            {
+                Some(cases) => quote!(pub enum #name #lifetime { #cases }),
+                None => quote!(pub struct #name #lifetime { #(#fields,)* }),
+            };
         Some(quote! {
-            #[doc = #summary]
-            #absence
-            #[derive(Clone, Debug, serde::Serialize)]
-            #[serde(crate = "rt::serde")]
-            pub struct #name #lifetime { #(#fields,)* }
+        #[doc = #summary]
+        #absence
+                    #[derive(Clone, Debug, serde::Serialize)]
+                    #[serde(crate = "rt::serde")]
+                    #declaration
         })
     }
 
     pub fn observer(&self) -> TokenStream {
-        let events = self.spec.types.iter().filter(|def| types::is_observed(def)).map(|def| {
+        let events = self.spec.types.iter().filter(|def| is_observed(def)).map(|def| {
             let (event, view) = (types::event(def), types::view_name(def));
             let lifetime = self.view_lifetime(def).map(|_| quote!(<'_>));
             let (summary, folder) = if def.medium == Medium::Files {
@@ -154,16 +171,21 @@ pub fn field_declaration(
     may_be_missing: bool,
 ) -> TokenStream {
     let name = ident(key);
-    let adapter = types::wire(ty).map(|adapter| format!("wire::As::<{}>", spelled(&adapter)));
+
     let options = [
         (name != key).then(|| quote!(rename = #key)),
         may_be_missing.then(|| quote!(default)),
-        adapter.map(|adapter| quote!(with = #adapter)),
+        adapter(ty).map(|adapter| quote!(with = #adapter)),
     ];
     let options: Vec<_> = options.into_iter().flatten().collect();
     let options = (!options.is_empty()).then(|| quote!(#[serde(#(#options),*)]));
     let doc = doc(text, &format!("The spec's `{key}`."));
     quote!(#doc #options pub #name: #rust_type)
+}
+
+/// What serde's `with` names for a value of type `ty`, if it needs anything.
+pub fn adapter(ty: &Ty) -> Option<String> {
+    types::wire(ty).map(|adapter| format!("wire::As::<{}>", spelled(&adapter)))
 }
 
 /// A type as people write it.

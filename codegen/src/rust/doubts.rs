@@ -2,7 +2,7 @@
 
 use proc_macro2::TokenStream;
 use quote::quote;
-use segspec_language::model::{List, Shape, Ty, TypeDef, Var};
+use segspec_language::model::{Check, Expr, List, Shape, Ty, TypeDef, Var};
 
 use super::checks::ItemChecks;
 use super::function::{Env, Function, Place, Repr};
@@ -16,7 +16,8 @@ impl<'s> Function<'_, 's> {
     /// Tests the rules on the fields of `def`.
     pub fn doubt_fields(&mut self, def: &'s TypeDef, env: &Env<'s>) -> TokenStream {
         // Rules further out would see a computed field as the value has it, and not as it is written.
-        if def.checks.iter().any(|check| check.target().is_some()) {
+        let reads_stored = def.checks.iter().flat_map(Check::exprs).any(Expr::reads_stored);
+        if !def.fills.is_empty() || reads_stored || def.max_depth.is_some() {
             return quote!(out.doubt(););
         }
         let (_, checks) = self.item_checks(&def.checks, env);
@@ -26,7 +27,10 @@ impl<'s> Function<'_, 's> {
     /// What comes before `list`, and the statements that test its rules on `item`.
     pub fn doubt_items(&mut self, list: &'s List, env: &Env<'s>) -> (TokenStream, TokenStream) {
         let (setup, checks) = self.item_checks(&list.checks, env);
-        (setup, self.expectations(&checks, &self.at_item(list, env, Repr::Borrowed)))
+        let mut env = self.at_item(list, env, Repr::Borrowed);
+        let ((counter, number), tests) =
+            (self.numbering(&checks, &mut env), self.expectations(&checks, &env));
+        (quote!(#setup #counter), quote!(#number #tests))
     }
 
     /// A JSON text is written in its one spelling, which leaves the rules on its value.

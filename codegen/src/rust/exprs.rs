@@ -5,13 +5,13 @@
 use proc_macro2::{Delimiter, Group, Literal, TokenStream};
 use quote::{ToTokens, quote};
 use segspec_language::model::{
-    Aggregate, Arithmetic, Column, Comparison, Expr, ExprKind, Function as Builtin, Medium, Part,
-    Shape, Template, Ty,
+    Aggregate, Arithmetic, Column, Comparison, Expr, ExprKind, Function as Builtin, Part, Template,
+    Ty, Width,
 };
 
-use super::function::{Env, Function, Mode, Place, Repr};
-use super::printing::string;
-use super::types::ident;
+use super::function::{Env, Function, Place, Repr};
+use super::printing::{bytes, number, string};
+use super::types;
 
 /// `tokens` as one operand. The printer adds the parentheses that precedence calls for.
 fn operand(tokens: TokenStream) -> TokenStream {
@@ -39,109 +39,47 @@ pub fn some(value: TokenStream) -> TokenStream {
     }
 }
 
-impl<'s> Place<'s> {
-    /// An `Option` of this value that can be unwrapped without moving it, and how that holds it.
-    pub fn as_option(&self, ty: &Ty) -> (TokenStream, Repr) {
-        let tokens = &self.tokens;
-        match (ty.present(), self.repr) {
-            (Ty::Uint | Ty::Bool, _) | (Ty::Text | Ty::Bytes, Repr::View) => {
-                (tokens.clone(), Repr::View)
-            }
-            (_, Repr::Borrowed) => (tokens.clone(), Repr::Borrowed),
-            (Ty::Text | Ty::Bytes, _) => (quote!(#tokens.as_deref()), Repr::View),
-            (_, Repr::Owned) => (quote!(#tokens.as_ref()), Repr::Borrowed),
-            (_, Repr::View) => (quote!(#tokens.as_ref()), Repr::View),
-        }
-    }
-
-    fn unwrapped(self, ty: &Ty) -> Self {
-        if !self.optional {
-            return self;
-        }
-        let (option, repr) = self.as_option(ty);
-        Self { tokens: quote!(#option?), repr, optional: false, ..self }
-    }
-
-    /// The value as functions take it: a number, a slice or a reference.
-    pub fn value(&self, ty: &Ty) -> TokenStream {
-        let tokens = &self.tokens;
-        match (ty.present(), self.repr) {
-            (Ty::Uint | Ty::Bool, Repr::Borrowed) => quote!(*#tokens),
-            (Ty::Number, _) => quote!(#tokens.as_f64()),
-            (Ty::Uint | Ty::Bool, _) | (_, Repr::View) => tokens.clone(),
-            (Ty::Text, _) => quote!(#tokens.as_str()),
-            (Ty::Bytes, _) => quote!(#tokens.as_slice()),
-            (_, Repr::Owned) => quote!(&#tokens),
-            (_, Repr::Borrowed) => tokens.clone(),
-        }
-    }
-
-    /// The value in a form that outlives this place.
-    pub fn lasting(&self, ty: &Ty) -> TokenStream {
-        let tokens = &self.tokens;
-        match (ty, self.repr) {
-            (Ty::Text | Ty::Bytes, Repr::Owned | Repr::Borrowed) => quote!(#tokens.clone()),
-            _ => self.value(ty),
-        }
+/// The conversion of a value of type `ty` to what expressions work in, if it needs one.
+fn widening(ty: &Ty) -> Option<TokenStream> {
+    match ty.present() {
+        Ty::Int(width) if width.is_signed => Some(quote!(i128::from)),
+        Ty::Int(width) if width.in_memory() != Width::UINT => Some(quote!(u64::from)),
+        Ty::Float(32) => Some(quote!(f64::from)),
+        _ => None,
     }
 }
 
+fn widened(value: TokenStream, ty: &Ty) -> TokenStream {
+    widening(ty).map_or(value.clone(), |widen| quote!(#widen(#value)))
+}
+
 impl<'s> Function<'_, 's> {
-    /// Where the path or look-up `expr` leads. It may still be inside an `Option`.
-    pub fn place(&self, expr: &Expr, env: &Env<'s>) -> Option<Place<'s>> {
-        if let Some((_, place)) = env.unwrapped.iter().find(|(kind, _)| *kind == expr.kind) {
-            return Some(place.clone());
-        }
-        match &expr.kind {
-            ExprKind::Var(var) => Some(env.vars[var].clone()),
-            ExprKind::Member { record, index, .. } => {
-                let base = self.place(record, env)?.unwrapped(&record.ty);
-                Some(self.member(&base, record.ty.present(), *index))
-            }
-            ExprKind::Lookup(map, key) => {
-                let (map, key) =
-                    (self.place(map, env)?.unwrapped(&map.ty).tokens, self.value(key, env));
-                Some(Place::new(quote!(#map.get(#key)?), Repr::Borrowed, &expr.ty))
-            }
-            ExprKind::File(name) => {
-                let name = self.name(name, env);
-                let tokens = match self.mode {
-                    Mode::Write => quote!(folder.written(#name)),
-                    _ => quote!(report.bytes(folder, #name)),
-                };
-                Some(Place { tokens, repr: Repr::View, optional: true, shape: None })
-            }
-            _ => None,
-        }
-    }
-
-    pub fn member(&self, base: &Place<'s>, record: &Ty, index: usize) -> Place<'s> {
-        let Ty::Record(id) = record else { unreachable!("only records have members") };
-        let (def, tokens) = (&self.spec[*id], &base.tokens);
-        let field = &def.fields[index];
-        let (name, in_view) = (ident(&field.name), base.repr == Repr::View);
-        let repr = if in_view && !self.generator.view_is_owned(&field.shape) {
-            Repr::View
-        } else {
-            Repr::Owned
-        };
-        let may_be_damaged =
-            in_view && def.medium == Medium::Files && !matches!(field.shape, Shape::Named(_));
-        let optional = field.ty.is_optional() || may_be_damaged;
-        Place { tokens: quote!(#tokens.#name), repr, optional, shape: Some(&field.shape) }
-    }
-
-    /// The value of `expr`: a number, a slice or a reference.
+    /// The value of `expr`: a slice, a reference, or a number as `u64`, `i128` or `f64`.
     pub fn value(&self, expr: &Expr, env: &Env<'s>) -> TokenStream {
         if let Some(place) = self.place(expr, env) {
-            return place.unwrapped(&expr.ty).value(&expr.ty);
+            return widened(place.unwrapped(&expr.ty).value(&expr.ty), &expr.ty);
         }
         let of = |expr: &Expr| operand(self.value(expr, env));
         match &expr.kind {
-            ExprKind::Uint(value) if i32::try_from(*value).is_ok() => {
-                Literal::u64_unsuffixed(*value).into_token_stream()
+            ExprKind::Int(value) if i32::try_from(*value).is_ok() => number(*value),
+            ExprKind::Int(value) if expr.ty.is_signed() => quote!(#value),
+            ExprKind::Int(value) => Literal::u64_suffixed(*value as u64).into_token_stream(),
+            ExprKind::Bytes(value) => {
+                let literal = bytes(value);
+                quote!(#literal.as_slice())
             }
-            ExprKind::Uint(value) => quote!(#value),
+            ExprKind::Variant(index) => {
+                let Ty::Enum(id) = expr.ty else { unreachable!("only an enum has variants") };
+                let (name, variant) = (
+                    types::name(&self.spec[id]),
+                    types::variant(&self.spec.enum_of(id).variants[*index].name),
+                );
+                quote!(#name::#variant)
+            }
+            ExprKind::Convert(operand) => match self.value(operand, env) {
+                value if expr.ty.is_signed() => quote!(i128::from(#value)),
+                value => quote!(u64::try_from(#value).ok()?),
+            },
             ExprKind::Bool(value) => quote!(#value),
             ExprKind::Text(text) => string(text).into_token_stream(),
             ExprKind::Present(path) => {
@@ -170,11 +108,10 @@ impl<'s> Function<'_, 's> {
             }
             ExprKind::Compare(comparison, a, b) => self.comparison(*comparison, a, b, env),
             ExprKind::Arithmetic(operation, a, b) => {
-                let (function, a, b) = (arithmetic(*operation), of(a), of(b));
-                quote!(#function(#a, #b)?)
+                arithmetic(*operation, &self.generator.owned(&expr.ty), &of(a), &of(b))
             }
             ExprKind::Call(function, arg) => {
-                let call = self.call(*function, arg, env);
+                let call = self.call(*function, arg, &expr.ty, env);
                 if expr.is_derived_text() {
                     Place::new(call, Repr::Owned, &expr.ty).value(&expr.ty)
                 } else {
@@ -183,11 +120,14 @@ impl<'s> Function<'_, 's> {
             }
             ExprKind::Aggregate(aggregate, column) => match (aggregate, self.cells(column, env)) {
                 (Aggregate::Count, cells) => quote!(functions::count(#cells)),
+                (Aggregate::Max, cells) => quote!(functions::max(#cells)),
                 (Aggregate::Sum, cells) => quote!(functions::sum(#cells)?),
             },
             ExprKind::Var(_)
             | ExprKind::Member { .. }
             | ExprKind::Lookup(..)
+            | ExprKind::Element(..)
+            | ExprKind::Stored(_)
             | ExprKind::File(_) => {
                 unreachable!("these are places")
             }
@@ -197,7 +137,7 @@ impl<'s> Function<'_, 's> {
     /// The value of `expr`, with text and bytes as `String` and `Vec<u8>`.
     pub fn owned_value(&self, expr: &Expr, env: &Env<'s>) -> TokenStream {
         match (&expr.kind, expr.ty.present()) {
-            (ExprKind::Call(function, arg), _) => self.call(*function, arg, env),
+            (ExprKind::Call(function, arg), _) => self.call(*function, arg, &expr.ty, env),
             (_, Ty::Text | Ty::Bytes) => {
                 let value = self.value(expr, env);
                 quote!(#value.to_owned())
@@ -208,10 +148,11 @@ impl<'s> Function<'_, 's> {
 
     /// The value of `expr` in an `Option`, which is `None` if it is absent or fails.
     pub fn optional_value(&self, expr: &Expr, env: &Env<'s>) -> TokenStream {
-        attempted(some(self.value(expr, env)))
+        let kept = env.kept.iter().find(|(kind, _)| *kind == expr.kind);
+        kept.map_or_else(|| attempted(some(self.value(expr, env))), |(_, value)| value.clone())
     }
 
-    fn call(&self, function: Builtin, arg: &Expr, env: &Env<'s>) -> TokenStream {
+    fn call(&self, function: Builtin, arg: &Expr, gives: &Ty, env: &Env<'s>) -> TokenStream {
         let value = self.value(arg, env);
         match function {
             Builtin::Len => {
@@ -219,21 +160,26 @@ impl<'s> Function<'_, 's> {
                     self.place(arg, env).map_or(value, |place| place.unwrapped(&arg.ty).tokens);
                 quote!(#list.len() as u64)
             }
-            Builtin::Sha256 => quote!(functions::sha256(#value)),
+            Builtin::Sha256 if *gives == Ty::Text => quote!(functions::sha256(#value)),
+            Builtin::Sha1 if *gives == Ty::Text => quote!(functions::hex(&checksums::sha1(#value))),
+            Builtin::Sha256 => quote!(checksums::sha256(#value)),
+            Builtin::Sha1 => quote!(checksums::sha1(#value)),
+            Builtin::Crc32 => quote!(u64::from(checksums::crc32(#value))),
+            Builtin::Crc32c => quote!(u64::from(checksums::crc32c(#value))),
+            Builtin::Adler32 => quote!(u64::from(checksums::adler32(#value))),
             Builtin::AsciiJson => quote!(functions::ascii_json(#value)),
             Builtin::BitLength => quote!(functions::bit_length(#value)),
         }
     }
 
     fn comparison(&self, comparison: Comparison, a: &Expr, b: &Expr, env: &Env<'s>) -> TokenStream {
-        let has_number = [a, b].iter().any(|side| *side.ty.present() == Ty::Number);
+        let has_number =
+            [a, b].iter().any(|side| matches!(side.ty.present(), Ty::Number | Ty::Float(_)));
         let [a, b] = [a, b].map(|side| match (&side.kind, operand(self.value(side, env))) {
-            (ExprKind::Uint(value), _) if has_number => {
+            (ExprKind::Int(value), _) if has_number => {
                 Literal::f64_unsuffixed(*value as f64).into_token_stream()
             }
-            (_, value) if has_number && *side.ty.present() == Ty::Uint => {
-                operand(quote!(#value as f64))
-            }
+            (_, value) if has_number && side.ty.width().is_some() => operand(quote!(#value as f64)),
             (_, value) => value,
         });
         match comparison {
@@ -270,16 +216,26 @@ impl<'s> Function<'_, 's> {
             item_shape.filter(|_| repr == Repr::View).map_or(Repr::Borrowed, |it| self.repr(it));
         let item = Place::new(quote!(item), item_repr, item_ty);
         let cell = column.field.map_or(item.clone(), |index| self.member(&item, item_ty, index));
-        match (column.field, item_repr, &column.ty) {
-            (None, Repr::View | Repr::Owned, _) => items,
-            (None, Repr::Borrowed, Ty::Uint | Ty::Bool) => quote!(#items.copied()),
+        let cells = match (column.field, item_repr) {
+            (None, Repr::View | Repr::Owned) => items,
+            (None, Repr::Borrowed) if column.ty.is_scalar() => quote!(#items.copied()),
             _ => {
                 // An item of a view is a temporary, so its cell must be moved out.
                 let cell =
                     if item_repr == Repr::Borrowed { cell.value(&column.ty) } else { cell.tokens };
                 quote!(#items.map(|item| #cell))
             }
-        }
+        };
+        let cells = widening(&column.ty).map_or(cells.clone(), |widen| quote!(#cells.map(#widen)));
+        let Some((comparison, constant)) = &column.test else { return cells };
+        let (operator, constant) =
+            (comparison.spelling().parse::<TokenStream>().ok(), self.value(constant, env));
+        // Owned text and bytes can be equal to a slice, but have no order beside one.
+        let is_plain = column.ty.is_scalar()
+            || item_repr == Repr::Borrowed
+            || matches!(comparison, Comparison::Equal | Comparison::NotEqual);
+        let cell = if is_plain { quote!(item) } else { quote!(&item[..]) };
+        quote!(#cells.map(|item| #cell #operator #constant))
     }
 
     /// The name that `template` gives, as a `&str`.
@@ -306,73 +262,31 @@ impl<'s> Function<'_, 's> {
             (pattern.collect::<String>(), template.exprs().map(|it| self.value(it, env)));
         quote!(format!(#pattern, #(#numbers),*))
     }
-
-    /// Wraps what `body` writes in an `if let` that unwraps all that `exprs` read.
-    pub fn when_present(
-        &mut self,
-        exprs: &[&Expr],
-        env: &Env<'s>,
-        also: Option<TokenStream>,
-        body: impl FnOnce(&mut Self, &Env<'s>) -> TokenStream,
-    ) -> TokenStream {
-        let mut inner = env.clone();
-        let (mut patterns, mut options): (Vec<_>, Vec<_>) =
-            also.map(|it| (quote!(true), it)).into_iter().unzip();
-        for input in exprs.iter().flat_map(|expr| expr.inputs()) {
-            let mut prefixes = std::iter::successors(Some(input), |path| match &path.kind {
-                ExprKind::Member { record, .. } => Some(record),
-                _ => None,
-            });
-            let optional = prefixes.find_map(|it| {
-                self.place(it, env).filter(|place| place.optional).map(|place| (it, place))
-            });
-            let Some((path, place)) = optional else { continue };
-            if inner.unwrapped.iter().any(|(kind, _)| *kind == path.kind) {
-                continue;
-            }
-            let name = self.name_for(path, &place, exprs);
-            let (option, repr) = place.as_option(&path.ty);
-            patterns.push(quote!(Some(#name)));
-            options.push(attempted(option));
-            inner.unwrapped.push((
-                path.kind.clone(),
-                Place { tokens: quote!(#name), repr, optional: false, ..place },
-            ));
-        }
-        let body = body(self, &inner);
-        match (&patterns[..], &options[..]) {
-            ([], _) => body,
-            ([pattern], [condition]) if pattern.to_string() == "true" => {
-                quote!(if #condition { #body })
-            }
-            ([pattern], [option]) => quote!(if let #pattern = #option { #body }),
-            _ => quote!(if let (#(#patterns),*) = (#(#options),*) { #body }),
-        }
-    }
-
-    /// The local for an unwrapped `path`. It hides the `Option`, unless `present()` needs that.
-    fn name_for(&mut self, path: &Expr, place: &Place<'s>, exprs: &[&Expr]) -> proc_macro2::Ident {
-        let mut all = exprs.iter().flat_map(|expr| expr.descendants());
-        let is_needed = all.any(|expr| match &expr.kind {
-            ExprKind::Present(tested) => tested.root() == path.root(),
-            ExprKind::File(name) => name.exprs().any(|number| number.root() == path.root()),
-            _ => false,
-        });
-        match (&path.kind, syn::parse2(place.tokens.clone())) {
-            (ExprKind::File(name), _) => self.local(name.constant().unwrap_or("file")),
-            (_, Ok(name)) if !is_needed => name,
-            _ => self.local(path.field_names().last().unwrap_or(&"value")),
-        }
-    }
 }
 
-fn arithmetic(operation: Arithmetic) -> TokenStream {
-    match operation {
-        Arithmetic::Add => quote!(u64::checked_add),
-        Arithmetic::Subtract => quote!(u64::checked_sub),
-        Arithmetic::Multiply => quote!(u64::checked_mul),
-        Arithmetic::Divide => quote!(u64::checked_div),
-        Arithmetic::Remainder => quote!(u64::checked_rem),
+/// `operation` on `a` and `b`, which are of the type `integer`.
+fn arithmetic(
+    operation: Arithmetic,
+    integer: &TokenStream,
+    a: &TokenStream,
+    b: &TokenStream,
+) -> TokenStream {
+    let function = match operation {
+        Arithmetic::And => return quote!(#a & #b),
+        Arithmetic::Or => return quote!(#a | #b),
+        Arithmetic::Xor => return quote!(#a ^ #b),
+        Arithmetic::Add => quote!(#integer::checked_add),
+        Arithmetic::Subtract => quote!(#integer::checked_sub),
+        Arithmetic::Multiply => quote!(#integer::checked_mul),
+        Arithmetic::Divide => quote!(#integer::checked_div),
+        Arithmetic::Remainder => quote!(#integer::checked_rem),
+        Arithmetic::Min => quote!(#integer::min),
+        Arithmetic::Max => quote!(#integer::max),
         Arithmetic::CeilDiv => quote!(functions::ceil_div),
-    }
+        Arithmetic::ExactDiv => quote!(functions::exact_div),
+        Arithmetic::ShiftLeft => quote!(functions::shift_left),
+        Arithmetic::ShiftRight => quote!(functions::shift_right),
+    };
+    let verdict = (!operation.is_total()).then(|| quote!(?));
+    quote!(#function(#a, #b) #verdict)
 }

@@ -2,11 +2,14 @@
 
 use proc_macro2::TokenStream;
 use quote::quote;
-use segspec_language::model::{Check, Expr, Field, File, Folders, Shape, Ty, TypeDef, Use, Var};
+use segspec_language::model::{
+    Check, Expr, ExprKind, Field, File, Folders, Shape, Ty, TypeDef, Use, Var,
+};
 use segspec_runtime::Level;
 
 use super::exprs::{attempted, has_question_mark, some};
 use super::function::{Env, Function, Mode, Place, Repr, field_value};
+use super::printing::mentions;
 use super::{Generator, types};
 
 impl<'s> Generator<'s> {
@@ -102,8 +105,11 @@ impl<'s> Function<'_, 's> {
 
     /// The file that `check` takes a checksum of, unless its outcome decides what is read next.
     fn checksummed_file(&self, check: &'s Check) -> Option<&'s str> {
-        let is_checksum =
-            check.exprs().into_iter().flat_map(Expr::descendants).any(Expr::is_derived_text);
+        let is_checksum = check
+            .exprs()
+            .into_iter()
+            .flat_map(Expr::descendants)
+            .any(|it| matches!(it.kind, ExprKind::Call(function, _) if function.is_checksum()));
         check
             .files()
             .next()?
@@ -143,7 +149,7 @@ impl<'s> Function<'_, 's> {
         let parser =
             self.read_whole(&file.contents, env, &quote!(&mut rt::Lanes::over(input))).parser();
         let read = quote!(report.file(folder, #name, #parser));
-        if file.has_notes && self.mode == Mode::Scan {
+        if file.has_notes && mentions(&read, "observer") {
             return quote! {
                 #code
                 let item = #read?;

@@ -11,9 +11,10 @@ use super::Generator;
 use super::printing::mentions;
 
 /// The locals that generated functions use for themselves.
-const RESERVED: [&str; 19] = [
-    "at", "entry", "extent", "folder", "gap", "index", "input", "item", "json", "key", "known",
-    "lanes", "len", "list", "object", "observer", "out", "report", "text",
+const RESERVED: [&str; 24] = [
+    "at", "entry", "extent", "folder", "gap", "heap", "index", "input", "item", "json", "key",
+    "known", "lanes", "len", "list", "nesting", "object", "observer", "other", "out", "report",
+    "rest", "text", "word",
 ];
 
 /// What a function does with a type.
@@ -65,12 +66,23 @@ pub struct Env<'s> {
     pub unwrapped: Vec<(ExprKind, Place<'s>)>,
     /// The field that leads the key of the list around it, and the local that says if it is new.
     pub repeating: Option<(Var, Ident)>,
+    /// Expressions whose value a skimmer has kept, each in an `Option`.
+    pub kept: Vec<(ExprKind, TokenStream)>,
+    /// For a reader: the input at each field so far, and after the last. For a writer: the local
+    /// with the start of each field if it has one, and then where the record starts.
+    pub starts: Vec<TokenStream>,
+    /// The field that is being written.
+    pub field: usize,
 }
 
 pub struct Function<'g, 's> {
     pub generator: &'g Generator<'s>,
     pub spec: &'s Spec,
     pub mode: Mode,
+    /// Whether it is `skim`, even while it parses a part.
+    pub is_skimming: bool,
+    /// Whether it knows how deep in recursion it is.
+    has_nesting: bool,
     taken: BTreeSet<String>,
     pools: HashMap<String, Ident>,
     /// The arguments after the first, with their types.
@@ -86,6 +98,8 @@ impl<'g, 's> Function<'g, 's> {
             generator,
             spec: generator.spec,
             mode,
+            is_skimming: mode == Mode::Skim,
+            has_nesting: false,
             taken,
             pools: HashMap::new(),
             arguments: Vec::new(),
@@ -116,7 +130,7 @@ impl<'g, 's> Function<'g, 's> {
     /// The parameters of `def` that this kind of function takes.
     fn params(&self, def: &'s TypeDef) -> impl Iterator<Item = (usize, &'s Param)> + use<'s> {
         let mode = self.mode;
-        def.params.iter().enumerate().filter(move |_| mode != Mode::Skim)
+        def.params.iter().enumerate().filter(move |(_, it)| mode != Mode::Skim || it.affects_layout)
     }
 
     pub fn add_argument(&mut self, name: &str, rust_type: TokenStream) {
@@ -134,7 +148,19 @@ impl<'g, 's> Function<'g, 's> {
             let name = self.pool(pool);
             self.arguments.push((name, rust_type));
         }
-        let mut env = Env::default();
+        if def.traits.points_out {
+            let heap = if self.mode == Mode::Write {
+                quote!(&write::Heap)
+            } else {
+                quote!(&read::Heap<'a>)
+            };
+            self.add_argument("heap", heap);
+        }
+        if def.nests && self.mode != Mode::Write {
+            self.has_nesting = true;
+            self.add_argument("nesting", quote!(read::Nesting));
+        }
+        let mut env = self.without_arguments(def);
         for (index, param) in self.params(def) {
             let (name, rust_type) =
                 (self.local(&param.name), self.generator.borrowed(param.ty.present()));
@@ -142,6 +168,32 @@ impl<'g, 's> Function<'g, 's> {
             self.arguments.push((name, quote!(Option<#rust_type>)));
         }
         env
+    }
+
+    /// The scope inside `def`, with every parameter unknown.
+    fn without_arguments(&self, def: &TypeDef) -> Env<'s> {
+        let places = def.params.iter().enumerate().map(|(index, param)| {
+            let rust_type = self.generator.borrowed(param.ty.present());
+            (Var::Param(index), param_place(quote!(None::<#rust_type>), param))
+        });
+        Env { vars: places.collect(), ..Env::default() }
+    }
+
+    /// What `write` gives if this function does something else for a while.
+    pub fn in_mode<T>(&mut self, mode: Mode, write: impl FnOnce(&mut Self) -> T) -> T {
+        let own = std::mem::replace(&mut self.mode, mode);
+        let code = write(self);
+        self.mode = own;
+        code
+    }
+
+    /// What a function of `def` takes before its parameters.
+    fn surroundings(&mut self, def: &TypeDef) -> Vec<TokenStream> {
+        let nesting =
+            if self.has_nesting { quote!(nesting) } else { quote!(read::Nesting::default()) };
+        let nesting = (def.nests && self.mode != Mode::Write).then_some(nesting);
+        let pools = def.pools.iter().map(|pool| self.pool(pool).into_token_stream());
+        pools.chain(def.traits.points_out.then(|| quote!(heap))).chain(nesting).collect()
     }
 
     /// The arguments after the first, with `_` before any that `body` has no use for.
@@ -160,10 +212,13 @@ impl<'g, 's> Function<'g, 's> {
     /// What a call of one of the functions of `used` passes for its pools and parameters.
     pub fn pass(&mut self, used: &Use, env: &Env<'s>) -> Vec<TokenStream> {
         let def = &self.spec[used.ty];
-        let pools: Vec<_> =
-            def.pools.iter().map(|pool| self.pool(pool).into_token_stream()).collect();
-        let args = self.params(def).map(|(index, _)| {
-            used.args.get(index).map_or(quote!(None), |arg| self.argument(arg, env))
+        let pools = self.surroundings(def);
+        let args = self.params(def).map(|(index, param)| {
+            let is_wanted = param.affects_layout || !self.is_skimming;
+            used.args
+                .get(index)
+                .filter(|_| is_wanted)
+                .map_or(quote!(None), |arg| self.argument(arg, env))
         });
         pools.into_iter().chain(args).collect()
     }
@@ -175,7 +230,7 @@ impl<'g, 's> Function<'g, 's> {
             arg.vars().all(|var| var == *key || matches!(var, Var::Param(_)))
         };
         match env.repeating.as_ref().filter(follows_from) {
-            Some((_, repeating)) if arg.may_fail() && matches!(arg.ty, Ty::Uint | Ty::Bool) => {
+            Some((_, repeating)) if arg.may_fail() && arg.ty.is_scalar() => {
                 let memo = self.local(arg.field_names().last().unwrap_or(&"memo"));
                 self.before_list.extend(quote!(let mut #memo = read::Memo::default();));
                 quote!(#memo.get(#repeating.is_new, || #value))
@@ -186,16 +241,25 @@ impl<'g, 's> Function<'g, 's> {
 
     /// Evaluates the arguments of `used` into locals, and gives the scope inside that type.
     pub fn bind_arguments(&mut self, used: &Use, outer: &Env<'s>) -> (Vec<Binding>, Env<'s>) {
-        let (mut bindings, mut env) = (Vec::new(), Env::default());
+        let (mut bindings, mut env) = (Vec::new(), self.without_arguments(&self.spec[used.ty]));
         for (index, param) in self.params(&self.spec[used.ty]) {
             let rust_type = self.generator.borrowed(param.ty.present());
             let value = used
                 .args
                 .get(index)
                 .map_or(quote!(None::<#rust_type>), |arg| self.optional_value(arg, outer));
-            let name = syn::parse2(value.clone()).unwrap_or_else(|_| {
+            let name: Ident = syn::parse2(value.clone()).unwrap_or_else(|_| {
                 let name = self.local(&param.name);
-                bindings.push(Binding { name: name.clone(), value });
+                // An integer with no type of its own would be taken for an `i32`.
+                let is_untyped = used
+                    .args
+                    .get(index)
+                    .is_some_and(|arg| arg.ty.width().is_some() && arg.vars().next().is_none());
+                bindings.push(Binding {
+                    name: name.clone(),
+                    value,
+                    rust_type: is_untyped.then(|| quote!(: Option<u64>)),
+                });
                 name
             });
             env.vars.insert(Var::Param(index), param_place(&name, param));
@@ -206,8 +270,7 @@ impl<'g, 's> Function<'g, 's> {
     /// What to pass to `used`, once [`Function::bind_arguments`] has given its scope.
     pub fn pass_bound(&mut self, used: &Use, inner: &Env<'s>) -> Vec<TokenStream> {
         let def = &self.spec[used.ty];
-        let pools: Vec<_> =
-            def.pools.iter().map(|pool| self.pool(pool).into_token_stream()).collect();
+        let pools = self.surroundings(def);
         let args = self.params(def).map(|(index, _)| inner.vars[&Var::Param(index)].tokens.clone());
         pools.into_iter().chain(args).collect()
     }
@@ -222,7 +285,7 @@ impl<'g, 's> Function<'g, 's> {
     }
 }
 
-fn param_place<'s>(name: &Ident, param: &Param) -> Place<'s> {
+fn param_place<'s>(name: impl ToTokens, param: &Param) -> Place<'s> {
     let repr = if param.ty.present().is_key() { Repr::View } else { Repr::Borrowed };
     Place { optional: true, ..Place::new(name, repr, &param.ty) }
 }
@@ -230,12 +293,13 @@ fn param_place<'s>(name: &Ident, param: &Param) -> Place<'s> {
 /// A `let` that is only written if something uses it.
 pub struct Binding {
     name: Ident,
+    rust_type: Option<TokenStream>,
     value: TokenStream,
 }
 
 pub fn used_bindings(bindings: &[Binding], body: &TokenStream) -> TokenStream {
     let used = bindings.iter().filter(|binding| mentions(body, &binding.name.to_string()));
-    used.map(|Binding { name, value }| quote!(let #name = #value;)).collect()
+    used.map(|Binding { name, rust_type, value }| quote!(let #name #rust_type = #value;)).collect()
 }
 
 /// `name: value` in a struct expression, as short as it can be.

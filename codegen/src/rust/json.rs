@@ -3,7 +3,7 @@
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 use segspec_language::model::{
-    CheckKind, Expr, JsonScalar, JsonText, List, ListKind, Shape, Spec, Ty, TypeDef, Var,
+    CheckKind, JsonScalar, JsonText, List, Shape, Spec, Ty, TypeDef, Var,
 };
 use segspec_runtime::json::Escape;
 
@@ -15,11 +15,7 @@ use super::{Generator, types};
 
 /// Whether any expression has a map of strings in it.
 pub fn inspects_string_maps(spec: &Spec) -> bool {
-    let mut exprs = spec.types.iter().flat_map(|def| {
-        let args =
-            def.fields.iter().filter_map(|field| field.shape.used()).flat_map(|used| &used.args);
-        def.all_checks().flat_map(|check| check.exprs()).chain(args).flat_map(Expr::descendants)
-    });
+    let mut exprs = spec.types.iter().flat_map(TypeDef::exprs);
     exprs.any(|expr| *expr.ty.present() == Ty::Map(Ty::Text.into()))
 }
 
@@ -34,7 +30,7 @@ impl<'s> Generator<'s> {
         let is_scannable = def.is_alias
             && text.canonical.is_some()
             && text.escape == Escape::Minimal
-            && list.kind == ListKind::Map
+            && list.is_map()
             && matches!(list.item, Shape::Json(JsonScalar::String))
             && def.checks.is_empty()
             && list.checks.iter().all(|check| reads_only_keys(&check.kind));
@@ -86,7 +82,11 @@ impl<'s> Generator<'s> {
         let env = function.take_arguments(def);
         let args: Vec<_> = (0..def.params.len())
             .map(|index| {
-                env.vars.get(&Var::Param(index)).map_or(quote!(None), |it| it.tokens.clone())
+                if mode == Mode::Skim {
+                    quote!(None)
+                } else {
+                    env.vars[&Var::Param(index)].tokens.clone()
+                }
             })
             .collect();
         let (text, shape) = (text_parser(def), value_reader(&args));
@@ -235,7 +235,7 @@ impl<'s> Function<'_, 's> {
             let checks = self.check_item(&checks, None, &env, &places);
             item = quote!(let item = #item?; #checks Ok(item));
         }
-        if list.kind == ListKind::Map {
+        if list.is_map() {
             let key = if mentions(&item, "key") { quote!(key) } else { quote!(_) };
             quote!(#setup json.map(|#key, json| { #item }))
         } else {

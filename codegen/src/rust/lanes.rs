@@ -3,7 +3,8 @@
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 use segspec_language::model::{
-    Check, CheckKind, Delta, ExprKind, Int, List, ListKind, Shape, Spec, Ty, TypeDef, Var,
+    Amount, Check, CheckKind, Delta, Expr, ExprKind, Int, List, ListKind, Shape, Spec, Ty, TypeDef,
+    Var,
 };
 
 use super::checks::ItemChecks;
@@ -14,18 +15,26 @@ use super::{Generator, types};
 /// The most parameters for whose values the loop is copied.
 const MOST_SPECIALIZED: usize = 2;
 
-fn is_uvarint(spec: &Spec, shape: &Shape) -> bool {
+pub fn is_uvarint(spec: &Spec, shape: &Shape) -> bool {
     matches!(spec.plain(shape), Shape::Int(Int::Uvarint))
 }
 
 fn has_simple_checks<'c>(mut checks: impl Iterator<Item = &'c Check>) -> bool {
-    checks.all(|check| matches!(check.kind, CheckKind::Require(_) | CheckKind::Order { .. }))
+    let needs_place = |expr: &Expr| expr.reads_stored() || expr.vars().any(|var| var == Var::Index);
+    checks.all(|check| {
+        matches!(check.kind, CheckKind::Require(_) | CheckKind::Order { .. })
+            && !check.exprs().into_iter().any(needs_place)
+    })
+}
+
+fn has_varint_count(list: &List) -> bool {
+    matches!(list.kind, ListKind::Counted(Amount::Prefix(Int::Uvarint)))
 }
 
 /// The list that `shape` is, if it is a count and that many varints.
-pub fn uvarints<'s>(spec: &Spec, shape: &'s Shape) -> Option<&'s List> {
+fn uvarints<'s>(spec: &Spec, shape: &'s Shape) -> Option<&'s List> {
     let Shape::List(list) = shape else { return None };
-    (list.kind == ListKind::Counted(Int::Uvarint) && is_uvarint(spec, &list.item)).then_some(list)
+    (has_varint_count(list) && is_uvarint(spec, &list.item)).then_some(list)
 }
 
 /// Whether `list` has gaps whose sums must increase, and its other checks.
@@ -56,10 +65,8 @@ impl<'s> Generator<'s> {
         let has_varint_items = spec
             .interleaved(list)
             .map_or(is_uvarint(spec, &list.item), |used| is_flat(&spec[used.ty]));
-        let is_bare = def.is_alias
-            && !def.has_notes
-            && def.checks.is_empty()
-            && list.kind == ListKind::Counted(Int::Uvarint);
+        let is_bare =
+            def.is_alias && !def.has_notes && def.checks.is_empty() && has_varint_count(list);
         (is_bare && has_varint_items && has_simple_checks(list.checks.iter())).then_some(list)
     }
 
@@ -77,7 +84,7 @@ impl<'s> Generator<'s> {
             .map(|index| env.vars[&Var::Param(index)].tokens.clone())
             .collect();
         let (setup, item) = function.walk_lanes(list, &env);
-        let skimmer = function.skimmer(list);
+        let skimmer = function.skimmer(list, &env);
         let mut walk = quote!(#setup list.items(#[inline(always)] |lanes| { #item Some(()) }));
         let used = def
             .params

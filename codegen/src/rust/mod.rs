@@ -5,14 +5,20 @@ mod checks;
 mod codec;
 mod declarations;
 mod doubts;
+mod enums;
 mod exprs;
 mod files;
+mod frames;
 mod function;
 mod json;
 mod lanes;
+mod lists;
+mod places;
 mod printing;
 mod skimmers;
+mod switches;
 mod types;
+mod views;
 mod writers;
 
 use std::collections::HashMap;
@@ -35,11 +41,9 @@ struct Generator<'s> {
 
 /// The items of the module.
 pub fn items(spec: &Spec) -> String {
-    let generator = Generator {
-        spec,
-        skimmers: skimmers::names(spec),
-        inspects_string_maps: json::inspects_string_maps(spec),
-    };
+    let inspects_string_maps = json::inspects_string_maps(spec);
+    let mut generator = Generator { spec, skimmers: HashMap::new(), inspects_string_maps };
+    generator.skimmers = generator.skimmer_names();
     let types = spec.types.iter().map(|def| generator.type_items(def));
     let (observer, rules) = (generator.observer(), generator.rules());
     printing::module(&quote!(#(#types)* #observer #rules), &spec.source)
@@ -55,6 +59,7 @@ impl<'s> Generator<'s> {
         let functions = match def.medium {
             Medium::Json => self.json_value_reader(def),
             Medium::Bytes if def.json.is_some() => self.json_text_functions(def),
+            Medium::Bytes if def.as_enum().is_some() => self.enum_functions(def),
             Medium::Bytes => self.byte_readers(def),
             Medium::Files => self.folder_readers(def),
         };

@@ -29,10 +29,33 @@ pub fn string(text: &str) -> Literal {
         .unwrap_or_else(|| Literal::string(text))
 }
 
-/// Whether `tokens` use `name` other than as a field or a module.
+/// An integer literal with no type of its own.
+pub fn number(value: impl Into<i128>) -> TokenStream {
+    let value = value.into();
+    let (sign, digits) =
+        ((value < 0).then(|| quote!(-)), Literal::u128_unsuffixed(value.unsigned_abs()));
+    quote!(#sign #digits)
+}
+
+pub fn bytes(bytes: &[u8]) -> TokenStream {
+    TokenTree::from(Literal::byte_string(bytes)).into()
+}
+
+/// A type as it is spelled where `'a` has no name.
+pub fn elided(rust_type: &TokenStream) -> TokenStream {
+    let spelling = rust_type.to_string().replace("& 'a", "&").replace("'a", "'_");
+    spelling.parse().expect("a type is still one without its lifetime")
+}
+
+/// Whether `tokens` use `name` other than as a field or as part of a path.
 pub fn mentions(tokens: &TokenStream, name: &str) -> bool {
     find(tokens, &|before, token, after| {
-        is_named(token, name) && !is_punct(before, '.') && !is_punct(after, ':')
+        let ends_path =
+            before.iter().rev().take(2).all(|it| is_punct(Some(it), ':')) && before.len() > 1;
+        is_named(token, name)
+            && !is_punct(before.last(), '.')
+            && !ends_path
+            && !is_punct(after, ':')
     })
 }
 
@@ -43,13 +66,13 @@ fn mentions_module(tokens: &TokenStream, name: &str) -> bool {
     })
 }
 
-type Window<'w> = &'w dyn Fn(Option<&TokenTree>, &TokenTree, Option<&TokenTree>) -> bool;
+type Window<'w> = &'w dyn Fn(&[TokenTree], &TokenTree, Option<&TokenTree>) -> bool;
 
 fn find(tokens: &TokenStream, matches: Window<'_>) -> bool {
     let tokens: Vec<TokenTree> = tokens.clone().into_iter().collect();
     tokens.iter().enumerate().any(|(index, token)| match token {
         TokenTree::Group(group) => find(&group.stream(), matches),
-        _ => matches(tokens[..index].last(), token, tokens.get(index + 1)),
+        _ => matches(&tokens[..index], token, tokens.get(index + 1)),
     })
 }
 
@@ -73,14 +96,26 @@ pub fn module(items: &TokenStream, source: &str) -> String {
 }
 
 fn imports(items: &TokenStream, text: &str) -> String {
-    let modules = ["check", "functions", "json", "lanes", "read", "serde", "view", "wire", "write"];
+    let modules = [
+        "check",
+        "checksums",
+        "compression",
+        "functions",
+        "json",
+        "lanes",
+        "read",
+        "serde",
+        "view",
+        "wire",
+        "write",
+    ];
     // `wire` is also named inside the strings of serde's attributes.
     let is_used = |name: &&str| {
         mentions_module(items, name) || *name == "wire" && text.contains("with = \"wire::")
     };
     let calls = |method: &str| {
         find(items, &|before, token, after| {
-            is_punct(before, '.')
+            is_punct(before.last(), '.')
                 && is_named(token, method)
                 && matches!(after, Some(TokenTree::Group(it)) if it.delimiter() == proc_macro2::Delimiter::Parenthesis)
         })

@@ -5,42 +5,61 @@ use std::collections::{BTreeSet, HashMap};
 use heck::ToUpperCamelCase;
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
-use segspec_language::model::{Delta, Field, List, ListKind, Shape, Spec, TypeDef};
+use segspec_language::model::{Delta, Expr, Field, List, Shape, Ty, TypeDef};
 
 use super::function::{Env, Function, Mode, field_value};
-use super::lanes::uvarints;
+use super::lanes::is_uvarint;
+use super::printing::number;
+use super::views::lacks_view;
 use super::{Generator, types};
 
-/// The list in `field`, if it needs a skimmer of its own.
-fn counted_list<'f>(spec: &Spec, field: &'f Field) -> Option<&'f List> {
-    field.shape.layers().filter(|shape| uvarints(spec, shape).is_none()).find_map(|shape| {
-        match shape {
-            Shape::List(list) if matches!(list.kind, ListKind::Counted(_)) => Some(&**list),
-            _ => None,
-        }
-    })
-}
-
-pub fn names(spec: &Spec) -> HashMap<*const List, Ident> {
-    let mut taken: BTreeSet<String> = spec.types.iter().map(|def| def.name.clone()).collect();
-    let mut names = HashMap::new();
-    for def in &spec.types {
-        for (field, list) in def.fields.iter().filter_map(|it| Some(it).zip(counted_list(spec, it)))
-        {
-            let part = if def.is_alias { String::new() } else { field.name.to_upper_camel_case() };
-            let mut name = format!("{}{part}Skimmer", def.name);
-            while !taken.insert(name.clone()) {
-                name.push('2');
-            }
-            names.insert(std::ptr::from_ref(list), format_ident!("{name}"));
-        }
-    }
-    names
-}
-
 impl<'s> Generator<'s> {
+    /// The lists of `def` that need a skimmer of their own.
+    fn skimmed_lists(&self, def: &'s TypeDef) -> impl Iterator<Item = (&'s Field, &'s List)> {
+        def.fields.iter().filter(move |_| !lacks_view(def)).filter_map(|field| {
+            let is_lazy = !field
+                .shape
+                .layers()
+                .any(|it| !matches!(it, Shape::Named(_)) && self.is_parsed(it));
+            let list = field
+                .shape
+                .list()
+                .filter(|it| is_lazy && !it.is_json() && !is_uvarint(self.spec, &it.item));
+            Some(field).zip(list)
+        })
+    }
+
+    pub fn skimmer_names(&self) -> HashMap<*const List, Ident> {
+        let mut taken: BTreeSet<String> =
+            self.spec.types.iter().map(|def| def.name.clone()).collect();
+        let mut names = HashMap::new();
+        for def in &self.spec.types {
+            for (field, list) in self.skimmed_lists(def) {
+                let part =
+                    if def.is_alias { String::new() } else { field.name.to_upper_camel_case() };
+                let mut name = format!("{}{part}Skimmer", def.name);
+                while !taken.insert(name.clone()) {
+                    name.push('2');
+                }
+                names.insert(std::ptr::from_ref(list), format_ident!("{name}"));
+            }
+        }
+        names
+    }
+
     fn item_pools(&self, list: &List) -> &'s [String] {
         list.item.used().map_or(&[], |used| &self.spec[used.ty].pools)
+    }
+
+    /// What the items of `list` need from around it, and the skimmer's field for each.
+    fn kept<'l>(&self, list: &'l List) -> Vec<(Ident, &'l Expr)> {
+        let mut needed = self.spec.layout_of(&list.item);
+        needed.retain(|expr| expr.vars().next().is_some());
+        let twins = |index: usize| needed[..index].iter().all(|it| it.kind != needed[index].kind);
+        (0..needed.len())
+            .filter(|&index| twins(index))
+            .map(|index| (format_ident!("given_{index}"), needed[index]))
+            .collect()
     }
 
     pub fn skimmer_type(&self, list: &List) -> TokenStream {
@@ -53,16 +72,16 @@ impl<'s> Generator<'s> {
 
     /// The skimmers for the lists of `def`.
     pub fn skimmers(&self, def: &'s TypeDef) -> TokenStream {
-        let lists =
-            def.fields.iter().filter_map(|field| Some(field).zip(counted_list(self.spec, field)));
-        let skimmers = lists.map(|(field, list)| {
+        let skimmers = self.skimmed_lists(def).map(|(field, list)| {
             let mut function = self.function(Mode::Skim);
             let (pools, locals): (Vec<_>, Vec<_>) = function.pool_members(list).into_iter().unzip();
-            let delta = list.delta.map(|_| quote!(delta: check::Delta));
-            let members: Vec<_> =
-                pools.iter().map(|pool| quote!(#pool: rt::Pool<'a>)).chain(delta).collect();
+            let members = pools.iter().map(|pool| quote!(#pool: rt::Pool<'a>));
+            let members: Vec<_> = members.chain(self.state_members(list)).collect();
             let members = if members.is_empty() { quote!(;) } else { quote!({ #(#members),* }) };
             let (skimmer, item) = (self.skimmer_type(list), self.view(&list.item));
+            let size = self.spec.traits(&list.item).fixed_size().filter(|_| list.delta.is_none());
+            let stride =
+                size.map(number).map(|size| quote!(const STRIDE: Option<usize> = Some(#size);));
             let body = function.skim_item(list);
             let part = if def.is_alias { String::new() } else { format!("`{}` in ", field.name) };
             let summary = format!(
@@ -76,6 +95,7 @@ impl<'s> Generator<'s> {
 
                 impl<'a> view::Skim<'a> for #skimmer {
                     type Item = #item;
+                    #stride
 
                     #[inline(always)]
                     fn skim(&mut self, input: &'a [u8]) -> rt::Parsed<'a, Self::Item> {
@@ -87,6 +107,20 @@ impl<'s> Generator<'s> {
         });
         skimmers.collect()
     }
+
+    /// The fields of the skimmer of `list`, short of its pools.
+    fn state_members(&self, list: &List) -> Vec<TokenStream> {
+        let kept = self.kept(list).into_iter().map(|(name, expr)| {
+            let rust_type =
+                self.owned(if expr.ty.width().is_some() { &Ty::UINT } else { expr.ty.present() });
+            quote!(#name: Option<#rust_type>)
+        });
+        let delta = list.delta.map(|delta| match (delta, self.spec.item_record(list)) {
+            (Delta::Field(index), Some(record)) => self.owned(&record.fields[index].ty),
+            _ => self.owned(&self.spec.ty_of(&list.item)),
+        });
+        kept.chain(delta.map(|integer| quote!(delta: check::Delta<#integer>))).collect()
+    }
 }
 
 impl<'s> Function<'_, 's> {
@@ -97,7 +131,7 @@ impl<'s> Function<'_, 's> {
     }
 
     /// A skimmer at the start of `list`.
-    pub fn skimmer(&mut self, list: &List) -> TokenStream {
+    pub fn skimmer(&mut self, list: &List, env: &Env<'s>) -> TokenStream {
         let Some(name) = self.generator.skimmers.get(&std::ptr::from_ref(list)) else {
             let gaps = list.delta.is_some();
             return quote!(view::Uvarints::<#gaps>::default());
@@ -106,13 +140,26 @@ impl<'s> Function<'_, 's> {
             .pool_members(list)
             .into_iter()
             .map(|(member, local)| field_value(&member, &quote!(#local)));
-        let members: Vec<_> =
-            pools.chain(list.delta.map(|_| quote!(delta: check::Delta::default()))).collect();
+        let kept = self
+            .generator
+            .kept(list)
+            .into_iter()
+            .map(|(name, it)| field_value(&name, &self.optional_value(it, env)));
+        let members: Vec<_> = pools
+            .chain(kept)
+            .chain(list.delta.map(|_| quote!(delta: check::Delta::default())))
+            .collect();
         if members.is_empty() { quote!(#name) } else { quote!(#name { #(#members),* }) }
     }
 
     fn skim_item(&mut self, list: &'s List) -> TokenStream {
-        let parsed = self.read_owned(&list.item, &Env::default()).body();
+        let kept = self
+            .generator
+            .kept(list)
+            .into_iter()
+            .map(|(name, it)| (it.kind.clone(), quote!(self.#name)));
+        let parsed =
+            self.read_owned(&list.item, &Env { kept: kept.collect(), ..Env::default() }).body();
         match (list.delta, self.spec.item_record(list)) {
             (Some(Delta::Field(index)), Some(record)) => {
                 let field = types::ident(&record.fields[index].name);

@@ -2,8 +2,9 @@
 
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
-use segspec_language::model::{Medium, RuleId, Shape, Ty, TypeDef};
+use segspec_language::model::{Int, RuleId, Ty, TypeDef};
 use segspec_language::names;
+use segspec_runtime::Rule;
 
 use super::Generator;
 
@@ -19,6 +20,19 @@ pub fn ident(name: &str) -> Ident {
     format_ident!("{}", names::identifier(name))
 }
 
+pub fn variant(name: &str) -> Ident {
+    format_ident!("{}", names::variant(name))
+}
+
+/// The name of the runtime's parser and writer for `int`.
+pub fn coding(int: Int) -> Ident {
+    format_ident!("{}", int.name())
+}
+
+pub fn float_coding(bits: Int) -> Ident {
+    format_ident!("{}", bits.float_name().unwrap_or_default())
+}
+
 /// The observer's method for values of `def`.
 pub fn event(def: &TypeDef) -> Ident {
     format_ident!("on_{}", def.subject().replace('-', "_"))
@@ -27,7 +41,8 @@ pub fn event(def: &TypeDef) -> Ident {
 /// The adapter that spells `ty` in JSON, unless serde's own spelling is right.
 pub fn wire(ty: &Ty) -> Option<TokenStream> {
     match ty {
-        Ty::Uint => Some(quote!(wire::Int)),
+        Ty::Int(width) => (width.bits > 32).then(|| quote!(wire::Int)),
+        Ty::Float(_) => Some(quote!(wire::Float)),
         Ty::Bytes => Some(quote!(wire::Hex)),
         Ty::List(item) => wire(item).map(|item| quote!(Vec<#item>)),
         Ty::Map(value) => {
@@ -35,7 +50,7 @@ pub fn wire(ty: &Ty) -> Option<TokenStream> {
             Some(quote!(wire::Map #value))
         }
         Ty::Optional(inner) => wire(inner).map(|inner| quote!(Option<#inner>)),
-        Ty::Bool | Ty::Text | Ty::Number | Ty::Record(_) => None,
+        Ty::Bool | Ty::Text | Ty::Number | Ty::Record(_) | Ty::Enum(_) | Ty::Unit => None,
     }
 }
 
@@ -45,13 +60,58 @@ impl Generator<'_> {
         quote!(rules::#constant)
     }
 
+    /// A reference to the rule that the spec has `named` for some fault, or else to `built_in`.
+    pub fn rule_or(&self, named: Option<RuleId>, built_in: &Rule) -> TokenStream {
+        let constant = format_ident!("{}", names::constant(&built_in.id));
+        let rule = named.map_or(quote!(rt::rule::#constant), |rule| self.rule(rule));
+        quote!(&#rule)
+    }
+
+    /// What a field of `def` is boxed in, if it is of a type that may contain itself.
+    fn box_for(&self, def: &TypeDef, ty: &Ty) -> Option<TokenStream> {
+        let is_recursive =
+            matches!(ty.present(), Ty::Record(id) if self.spec[*id].max_depth.is_some());
+        let is_shadowed = self.spec.types.iter().any(|def| def.name == "Box");
+        (def.nests && is_recursive)
+            .then(|| if is_shadowed { quote!(std::boxed::Box) } else { quote!(Box) })
+    }
+
+    /// The Rust type of a field of `def`.
+    pub fn field_type(&self, def: &TypeDef, ty: &Ty) -> TokenStream {
+        let present = self.owned(ty.present());
+        match self.box_for(def, ty) {
+            Some(boxed) if ty.is_optional() => quote!(Option<#boxed<#present>>),
+            Some(boxed) => quote!(#boxed<#present>),
+            None => self.owned(ty),
+        }
+    }
+
+    /// `value` as that field holds it.
+    pub fn as_field(&self, def: &TypeDef, ty: &Ty, value: TokenStream) -> TokenStream {
+        match self.box_for(def, ty) {
+            Some(boxed) if ty.is_optional() => quote!(#value.map(#boxed::new)),
+            Some(boxed) => quote!(#boxed::new(#value)),
+            None => value,
+        }
+    }
+
     pub fn owned(&self, ty: &Ty) -> TokenStream {
         let wrap = |outer: TokenStream, inner: &Ty| {
             let inner = self.owned(inner);
             quote!(#outer #inner>)
         };
         match ty {
-            Ty::Uint => quote!(u64),
+            Ty::Int(width) => {
+                let name = format_ident!(
+                    "{}{}",
+                    if width.is_signed { 'i' } else { 'u' },
+                    width.in_memory().bits
+                );
+                quote!(#name)
+            }
+            Ty::Float(32) => quote!(f32),
+            Ty::Float(_) => quote!(f64),
+            Ty::Unit => quote!(()),
             Ty::Bool => quote!(bool),
             Ty::Text => quote!(String),
             Ty::Bytes => quote!(Vec<u8>),
@@ -59,7 +119,7 @@ impl Generator<'_> {
             Ty::List(item) => wrap(quote!(Vec<), item),
             Ty::Map(value) => wrap(quote!(BTreeMap < String,), value),
             Ty::Optional(inner) => wrap(quote!(Option<), inner),
-            Ty::Record(id) => {
+            Ty::Record(id) | Ty::Enum(id) => {
                 let name = name(&self.spec[*id]);
                 quote!(#name)
             }
@@ -70,7 +130,7 @@ impl Generator<'_> {
     pub fn borrowed(&self, ty: &Ty) -> TokenStream {
         let owned = self.owned(ty);
         match ty {
-            Ty::Uint | Ty::Bool => owned,
+            _ if ty.is_scalar() => owned,
             Ty::Text => quote!(&str),
             Ty::Bytes => quote!(&[u8]),
             Ty::List(item) => {
@@ -80,77 +140,4 @@ impl Generator<'_> {
             _ => quote!(&#owned),
         }
     }
-
-    /// The view of a shape that is made of bytes or files.
-    pub fn view(&self, shape: &Shape) -> TokenStream {
-        match self.spec.plain(shape) {
-            Shape::Int(_) => quote!(u64),
-            Shape::Bytes(_) => quote!(&'a [u8]),
-            Shape::Text(_) => quote!(&'a str),
-            Shape::List(list) => {
-                let skimmer = self.skimmer_type(list);
-                quote!(view::List<'a, #skimmer>)
-            }
-            Shape::Named(used) => self.view_of(&self.spec[used.ty]),
-            Shape::Slice(slice) => self.view(&slice.contents),
-            Shape::File(file) => {
-                let contents = self.view(&file.contents);
-                quote!(Option<#contents>)
-            }
-            Shape::Folders(folders) => {
-                let item = self.view_of(&self.spec[folders.item.ty]);
-                quote!(Option<Vec<#item>>)
-            }
-            Shape::Json(_) | Shape::Nullable(_) => unreachable!("JSON values have no views"),
-        }
-    }
-
-    pub fn view_of(&self, def: &TypeDef) -> TokenStream {
-        if self.is_string_map(def) {
-            quote!(json::Strings<'a>)
-        } else if def.holds_json() {
-            self.owned(&def.ty)
-        } else if let Some(primitive) = def.synonym() {
-            self.view(primitive)
-        } else {
-            let (name, lifetime) = (view_name(def), self.view_lifetime(def));
-            quote!(#name #lifetime)
-        }
-    }
-
-    /// `<'a>`, if the view of `def` borrows from its input.
-    pub fn view_lifetime(&self, def: &TypeDef) -> Option<TokenStream> {
-        self.view_borrows(def).then(|| quote!(<'a>))
-    }
-
-    fn view_borrows(&self, def: &TypeDef) -> bool {
-        if def.holds_json() {
-            return self.is_string_map(def);
-        }
-        def.fields.iter().any(|field| {
-            field
-                .shape
-                .layers()
-                .any(|it| matches!(it, Shape::Bytes(_) | Shape::Text(_) | Shape::List(_)))
-                || field.shape.used().is_some_and(|used| self.view_borrows(&self.spec[used.ty]))
-        })
-    }
-
-    /// Whether the view of `shape` is its owned value, as that of a JSON text is.
-    pub fn view_is_owned(&self, shape: &Shape) -> bool {
-        match shape {
-            Shape::Named(used) => match &self.spec[used.ty] {
-                def if def.holds_json() => !self.is_string_map(def),
-                def => def.is_alias && self.view_is_owned(&def.fields[0].shape),
-            },
-            Shape::Slice(slice) => self.view_is_owned(&slice.contents),
-            Shape::File(file) => self.view_is_owned(&file.contents),
-            _ => false,
-        }
-    }
-}
-
-/// Whether an observer hears of the values of `def`.
-pub fn is_observed(def: &TypeDef) -> bool {
-    def.is_binary_record() || def.medium == Medium::Files
 }

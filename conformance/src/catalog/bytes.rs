@@ -2,7 +2,10 @@
 
 use segspec_language::interpret::Role;
 use segspec_language::model::Int;
-use segspec_runtime::rule::{TRAILING_BYTES, TRUNCATED, UTF8, VARINT_MINIMAL, VARINT_OVERFLOW};
+use segspec_runtime::compression::Method;
+use segspec_runtime::rule::{
+    COMPRESSION, INFLATE_LIMIT, TRAILING_BYTES, TRUNCATED, UTF8, VARINT_MINIMAL, VARINT_OVERFLOW,
+};
 
 use super::Intent::{Breaks, Destroys};
 use super::{Change, Intent, replacing};
@@ -18,7 +21,9 @@ pub fn renumber<'r>(
     intent: Intent<'r>,
     change: impl Fn(u64) -> Option<u64> + 'static,
 ) -> Change<'r> {
-    Change::new(way, comment, intent, move |bytes| int.encode(change(int.decode(bytes)?)?))
+    Change::new(way, comment, intent, move |bytes| {
+        int.encode(change(int.decode(bytes)? as u64)?.into())
+    })
 }
 
 /// A varint that goes on with zero bits, to `length` bytes of which the last is `last`.
@@ -33,7 +38,20 @@ fn padded(varint: &[u8], length: usize, last: u8) -> Option<Vec<u8>> {
 
 pub fn integer(int: Int, role: Role) -> Vec<Change<'static>> {
     let mut changes = match int {
-        Int::Uvarint => vec![
+        Int::Fixed(..) => Vec::new(),
+        Int::Sleb128 => vec![
+            Change::new("padded", "has a needless last byte", Breaks(&VARINT_MINIMAL), |it| {
+                let sign = if it.last()? & 0x40 == 0 { 0 } else { 0x7f };
+                padded(it, it.len() + 1, sign)
+            }),
+            Change::new(
+                "bit-63",
+                "is positive with bit 63 set",
+                Destroys(&VARINT_OVERFLOW),
+                |it| padded(it, 10, 1),
+            ),
+        ],
+        Int::Uvarint | Int::Svarint => vec![
             Change::new("padded", "has a needless zero byte", Breaks(&VARINT_MINIMAL), |it| {
                 padded(it, it.len() + 1, 0)
             }),
@@ -88,7 +106,7 @@ pub fn integer(int: Int, role: Role) -> Vec<Change<'static>> {
                 |it| it.checked_add(1 << 32),
             ),
             renumber(int, "largest", "is as high as it can be", Destroys(&TRUNCATED), move |_| {
-                Some(int.largest())
+                Some(int.width().largest() as u64)
             })
             .once(),
         ]);
@@ -145,4 +163,74 @@ pub fn keeping<'r>(
     kept: impl Fn(usize) -> Option<usize> + 'static,
 ) -> Change<'r> {
     Change::new("", "", intent, move |it| Some(it.get(..kept(it.len())?)?.to_vec()))
+}
+
+/// A change that stores `number` in the place of the bits of `mask`.
+pub fn storing<'r>(
+    int: Int,
+    (number, mask): (i128, i128),
+    way: &str,
+    comment: &str,
+    intent: Intent<'r>,
+) -> Change<'r> {
+    Change::new(way, comment, intent, move |bytes| int.encode(int.decode(bytes)? & !mask | number))
+}
+
+/// Changes to the first and the last of some bytes, which keep their number.
+pub fn flips(intent: Intent<'_>) -> Vec<Change<'_>> {
+    let flip = |bytes: &[u8], at: usize, mask: u8| {
+        let mut bytes = bytes.to_vec();
+        *bytes.get_mut(at)? ^= mask;
+        Some(bytes)
+    };
+    vec![
+        Change::new("first-byte", "has another first byte", intent, move |it| flip(it, 0, 0x86)),
+        Change::new("last-byte", "has another last byte", intent, move |it| {
+            flip(it, it.len().checked_sub(1)?, 0x80)
+        }),
+    ]
+}
+
+pub fn left_out(way: &str, comment: &str) -> Change<'static> {
+    Change::new(way, comment, Destroys(&TRUNCATED), |_| Some(Vec::new()))
+}
+
+pub fn stream(method: Method) -> Vec<Change<'static>> {
+    let stored =
+        Change::new("stored", "is not compressed within its stream", Intent::Harmless, move |it| {
+            let mut stream = Vec::new();
+            method.deflate(&mut stream, &method.inflate(it, u32::MAX.into()).ok()?.1, 0);
+            Some(stream)
+        });
+    let cut = Change::new(
+        "stream-cut",
+        "lacks the last byte of its stream",
+        Destroys(&TRUNCATED),
+        |it| Some(it.split_last()?.1.to_vec()),
+    );
+    [stored, cut].into_iter().chain(flips(Destroys(&COMPRESSION))).collect()
+}
+
+/// A change that makes the contents of a stream a byte longer than its `limit`, if that is small.
+pub fn beyond(limit: u64) -> Change<'static> {
+    Change::new(
+        "beyond-limit",
+        "is a byte longer than its limit",
+        Destroys(&INFLATE_LIMIT),
+        move |_| (limit <= 1 << 20).then(|| vec![0; limit as usize + 1]),
+    )
+}
+
+/// A byte more and a byte less, for bytes that a value must fill.
+pub fn ends() -> Vec<Change<'static>> {
+    vec![
+        appending(
+            "extra-byte",
+            "has a zero byte after it, within its bounds",
+            Breaks(&TRAILING_BYTES),
+        ),
+        Change::new("last-byte-cut", "lacks its last byte", Destroys(&TRUNCATED), |it| {
+            Some(it.split_last()?.1.to_vec())
+        }),
+    ]
 }

@@ -171,7 +171,7 @@ pub fn reversed_keys<'r>(way: &str, comment: &str, text: &Text<'r>) -> Change<'r
 /// Values of other types, in the place of the one of type `ty` at `path`.
 pub fn wrong_types<'r>(text: &Text<'r>, path: &Path, ty: &Ty) -> Vec<Change<'r>> {
     let mut others = match ty.present() {
-        Ty::Uint => vec![
+        Ty::Int(_) => vec![
             ("string", "\"1\""),
             ("negative", "-1"),
             ("float", "1.0"),

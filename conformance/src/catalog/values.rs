@@ -1,5 +1,8 @@
 //! Valid values that careless code gets wrong. Each has a name, and a sentence for its vector.
 
+use segspec_language::interpret::Value;
+use segspec_language::model::Width;
+
 use super::Spread::{self, Everywhere, Once};
 
 pub const INTEGERS: [(&str, u64, Spread); 12] = [
@@ -16,6 +19,36 @@ pub const INTEGERS: [(&str, u64, Spread); 12] = [
     ("2-to-the-63", 1 << 63, Everywhere),
     ("largest", u64::MAX, Everywhere),
 ];
+
+/// The edges of an integer that is not a `uvarint`.
+pub fn edges(width: Width) -> Vec<(&'static str, i128)> {
+    let edges = [
+        ("zero", 0),
+        ("largest", width.largest()),
+        ("least", width.least()),
+        ("minus-one", -1),
+        ("every-byte-different", 0x0102_0304_0506_0708 >> 64_u32.saturating_sub(width.bits)),
+        ("2-to-the-53-plus-1", (1 << 53) + 1),
+        ("64", 64),
+        ("minus-65", -65),
+    ];
+    edges.into_iter().filter(|&(_, it)| width.holds(it)).collect()
+}
+
+/// Floats, each with its bits at 32 and at 64.
+pub const FLOATS: [(&str, u32, u64); 7] = [
+    ("one-tenth", 0x3dcc_cccd, 0x3fb9_9999_9999_999a),
+    ("minus-zero", 1 << 31, 1 << 63),
+    ("smallest-subnormal", 1, 1),
+    ("largest", 0x7f7f_ffff, 0x7fef_ffff_ffff_ffff),
+    ("minus-infinity", 0xff80_0000, 0xfff0 << 48),
+    ("nan", 0x7fc0_0000, 0x7ff8 << 48),
+    ("nan-with-payload", 0x7fc0_0001, 0x7ff8 << 48 | 1),
+];
+
+pub fn float((_, single, double): (&str, u32, u64), bits: u32) -> Value {
+    Value::Float(if bits == 32 { single.into() } else { double }, bits)
+}
 
 const LONG: &str = "................................................................\
                     ...............................................................é";

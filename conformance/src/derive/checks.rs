@@ -6,11 +6,12 @@ use segspec_language::model::{Check, CheckKind, Delta, Expr, ExprKind, Medium, S
 use super::places::{Among, Place, What};
 use super::valid::{SOUND, filled};
 use super::{Deriver, Fault, Label};
+use crate::catalog::Intent;
 use crate::catalog::values::{COMPOUND_PAIRS, INTEGER_PAIRS, OTHER_ORDERS, TEXT_PAIRS};
 use crate::solve::{Address, Draft, Slot, Spot, resized};
 
-/// Keys for the items of a list. `None` leaves a part to the solver.
-type Keys = Vec<Vec<Option<Value>>>;
+/// Keys for the items of a list.
+type Keys = Vec<Vec<Value>>;
 
 /// A list with given keys, and the item at which its check fails if it does.
 struct Arrangement {
@@ -82,7 +83,7 @@ impl<'s> Deriver<'s, '_> {
                         first
                     }
                 });
-                gap.map_or(Some(()), |gap| draft.pin(&gap, Value::Uint(1)))?;
+                gap.map_or(Some(()), |gap| draft.pin(&gap, Value::Int(1)))?;
             }
             let mut draft = draft.solved()?;
             let spot = draft.spot(check.id, &address)?;
@@ -145,6 +146,9 @@ impl<'s> Deriver<'s, '_> {
                 }
             }
         }
+        if !self.memory.checks.contains(&check.id) {
+            self.breaking_layout_too(place, check, &demand);
+        }
         if is_thorough && place.is_repeated() && !self.has_folder_above {
             let placements =
                 [(Among::LastOfTwo, "in-last-of-two"), (Among::FirstOfTwo, "in-first-of-two")];
@@ -161,6 +165,26 @@ impl<'s> Deriver<'s, '_> {
                 });
             }
         }
+    }
+
+    /// For a rule that no value can break alone, as when a count may not be huge.
+    fn breaking_layout_too(
+        &mut self,
+        place: &Place<'s>,
+        check: &'s Check,
+        demand: &str,
+    ) -> Option<()> {
+        let intent = Intent::Destroys(&self.subject.spec[check.rule]);
+        self.starting_points(place, check, Among::Only).into_iter().find_map(|(draft, spot)| {
+            draft.ways(&spot, false).iter().find_map(|fix| {
+                let label = Label::new(
+                    place,
+                    &fix.way,
+                    format!("{demand}, but: {}", fix.way.replace('-', " ")),
+                );
+                self.add_heedless(label, &draft.case, fix, Some(check.id), intent)
+            })
+        })
     }
 
     fn arrangements(
@@ -191,25 +215,39 @@ impl<'s> Deriver<'s, '_> {
         (among, suffix): (Among, &str),
     ) -> Option<()> {
         let (mut draft, list) = place.draft(self.subject, among)?;
-        let items = resized(
-            self.subject.spec,
-            list.ty(self.subject),
-            draft.get(&list)?,
-            arrangement.keys.len(),
+        let fixed = if let What::Shape(shape) = place.what {
+            shape.amount().and_then(|it| it.0.constant())
+        } else {
+            None
+        };
+        let length = fixed.map_or(Ok(arrangement.keys.len()), usize::try_from).ok()?;
+        let spare = length.checked_sub(arrangement.keys.len())?;
+        // Blank items can come before those that count only if keys may repeat.
+        let first = if let CheckKind::Order { strict: false, .. } = check.kind { spare } else { 0 };
+        draft.pin(
+            &list,
+            resized(self.subject.spec, list.ty(self.subject), draft.get(&list)?, length)?,
         )?;
-        draft.pin(&list, items)?;
-        for (index, key) in arrangement.keys.iter().enumerate() {
+
+        // The layout may fix the length of a key.
+        let sample = draft.clone().solved();
+        for (index, key) in (first..).zip(&arrangement.keys) {
             for (part, value) in parts.iter().zip(key) {
-                if let Some(value) = value {
-                    draft.pin(&within(list.join(Slot::Item(index)), part)?, value.clone())?;
-                }
+                let address = within(list.join(Slot::Item(index)), part)?;
+                let length = sample
+                    .as_ref()
+                    .and_then(|it| it.get(&address))
+                    .map_or(0, |it| it.bytes().len());
+                draft.pin(&address, padded(value.clone(), if length > 1 { length } else { 0 }))?;
             }
         }
         let rule = &self.subject.spec[check.rule].id;
         let (fault, way) = match arrangement.fails_at {
             Some(index) => {
-                draft = draft
-                    .breaking(&Spot { check: check.id, address: list.join(Slot::Item(index)) });
+                draft = draft.breaking(&Spot {
+                    check: check.id,
+                    address: list.join(Slot::Item(first + index)),
+                });
                 (Fault::Check(check.id), format!("{}{suffix}", arrangement.way))
             }
             None => (SOUND, format!("{rule}/{}", arrangement.way)),
@@ -227,6 +265,17 @@ impl<'s> Deriver<'s, '_> {
 
 const REVERSED: &str = "Two keys are the wrong way round.";
 
+/// `key`, padded in front to `length` bytes if it is text or bytes.
+fn padded(key: Value, length: usize) -> Value {
+    match key {
+        Value::Text(text) => Value::Text("a".repeat(length.saturating_sub(text.len())) + &text),
+        Value::Bytes(bytes) => {
+            Value::Bytes([vec![0; length.saturating_sub(bytes.len())], bytes].concat())
+        }
+        other => other,
+    }
+}
+
 /// Where the key `part` lies in the `item`.
 fn within(item: Address, part: &Expr) -> Option<Address> {
     match &part.kind {
@@ -242,7 +291,8 @@ fn within(item: Address, part: &Expr) -> Option<Address> {
 /// The `rank`th of a few plain values of type `ty`, in order.
 fn plain(ty: &Ty, rank: u8) -> Value {
     match ty {
-        Ty::Uint => Value::Uint(u64::from(rank) + 1),
+        Ty::Int(_) => Value::Int(i128::from(rank) + 1),
+        Ty::Enum(_) => Value::Variant(rank.into(), String::new()),
         Ty::Bool => Value::Bool(rank > 0),
         Ty::Bytes => Value::Bytes(vec![0x7f + rank]),
         _ => Value::Text(char::from(b'a' + rank).to_string()),
@@ -255,11 +305,11 @@ fn arrangements(kind: &CheckKind, parts: &[Expr], most_pairs: usize) -> Vec<Arra
         _ => (false, true),
     };
     // A key whose part at `index` is `value`. The others tie.
-    let key = |index: usize, value: Value| -> Vec<Option<Value>> {
+    let key = |index: usize, value: Value| -> Vec<Value> {
         parts
             .iter()
             .enumerate()
-            .map(|(at, part)| Some(if at == index { value.clone() } else { plain(&part.ty, 0) }))
+            .map(|(at, part)| if at == index { value.clone() } else { plain(&part.ty, 0) })
             .collect()
     };
     let last = parts.len() - 1;
@@ -289,14 +339,10 @@ fn arrangements(kind: &CheckKind, parts: &[Expr], most_pairs: usize) -> Vec<Arra
         descent(2),
     );
     add("duplicate-apart", "A key comes back after another.", ranked(&[0, 1, 0]), Some(2));
-    let blank_key = |ty: &Ty| {
-        Some(if *ty == Ty::Uint {
-            Value::Uint(0)
-        } else if *ty == Ty::Text {
-            Value::Text(String::new())
-        } else {
-            plain(ty, 0)
-        })
+    let blank_key = |ty: &Ty| match ty {
+        Ty::Int(width) => Value::Int(width.least()),
+        Ty::Text => Value::Text(String::new()),
+        _ => plain(ty, 0),
     };
     let least: Vec<_> = parts.iter().map(|part| blank_key(&part.ty)).collect();
     add(
@@ -305,21 +351,21 @@ fn arrangements(kind: &CheckKind, parts: &[Expr], most_pairs: usize) -> Vec<Arra
         vec![least.clone(), least],
         repeat(1),
     );
-    let mut both_ways = |way: &str,
-                         comment: &str,
-                         low: Vec<Option<Value>>,
-                         high: Vec<Option<Value>>,
-                         is_reversible: bool| {
-        add(way, comment, vec![low.clone(), high.clone()], None);
-        if is_ordered && is_reversible {
-            add(way, &format!("{REVERSED} {comment}"), vec![high, low], Some(1));
-        }
-    };
+    let mut both_ways =
+        |way: &str, comment: &str, low: Vec<Value>, high: Vec<Value>, is_reversible: bool| {
+            add(way, comment, vec![low.clone(), high.clone()], None);
+            if is_ordered && is_reversible {
+                add(way, &format!("{REVERSED} {comment}"), vec![high, low], Some(1));
+            }
+        };
     let text = |text: &str| Value::Text(text.to_owned());
     for (index, part) in parts.iter().enumerate() {
         let pairs: Vec<_> = match part.ty {
-            Ty::Uint => INTEGER_PAIRS
-                .map(|(way, low, high, why)| (way, Value::Uint(low), Value::Uint(high), why))
+            Ty::Int(width) if width.is_signed => {
+                vec![("across-zero", Value::Int(-1), Value::Int(0), "The lower is negative.")]
+            }
+            Ty::Int(_) => INTEGER_PAIRS
+                .map(|(way, low, high, why)| (way, low.into(), high.into(), why))
                 .into(),
             Ty::Text => {
                 TEXT_PAIRS.map(|(way, low, high, why)| (way, text(low), text(high), why)).into()
@@ -333,13 +379,7 @@ fn arrangements(kind: &CheckKind, parts: &[Expr], most_pairs: usize) -> Vec<Arra
     }
     if parts.len() > 1 && parts[..2].iter().all(|part| part.ty == Ty::Text) {
         for (way, low, high, comment) in COMPOUND_PAIRS {
-            both_ways(
-                way,
-                comment,
-                low.map(|it| Some(text(it))).into(),
-                high.map(|it| Some(text(it))).into(),
-                true,
-            );
+            both_ways(way, comment, low.map(text).into(), high.map(text).into(), true);
         }
     }
     all

@@ -1,7 +1,7 @@
 //! Vectors whose fault lies in the bytes rather than in the value.
 
 use segspec_language::interpret::{Piece, Role, Site, Value};
-use segspec_language::model::{Int, JsonScalar, ListKind, Medium, Shape, Ty};
+use segspec_language::model::{Amount, Int, JsonScalar, Medium, Shape, Ty};
 use segspec_runtime::json::{Escape, Text};
 use segspec_runtime::{Data, Path, rule};
 
@@ -40,28 +40,25 @@ impl<'s> Deriver<'s, '_> {
             }
             _ if !place.is_in_focus => {}
             What::Shape(Shape::Int(int)) => self.integer(place, *int, Role::Value),
-            What::Shape(Shape::Bytes(length)) => self.integer(place, *length, Role::Length),
-            What::Shape(Shape::Text(length)) => {
-                self.integer(place, *length, Role::Length);
-                self.each(place, Piece::Text, "", &bytes::text(), as_value);
-            }
-            What::Shape(Shape::List(list)) => {
-                if let ListKind::Counted(count) = list.kind {
-                    self.integer(place, count, Role::Count);
-                }
-            }
             What::Shape(Shape::Slice(slice)) => {
                 self.integer(place, slice.offset, Role::Offset);
                 self.integer(place, slice.length, Role::Length);
                 self.regions(place);
             }
+            What::Shape(shape) => {
+                if let Some((Amount::Prefix(int), role)) = shape.amount() {
+                    self.integer(place, *int, role);
+                }
+                if let Shape::Text(_) = shape {
+                    self.each(place, Piece::Text, "", &bytes::text(), as_value);
+                }
+            }
             _ => {}
         }
     }
 
-    fn integer(&mut self, place: &Place<'s>, int: Int, role: Role) {
-        let part =
-            if role == Role::Value { String::new() } else { format!("{role:?}").to_lowercase() };
+    pub(super) fn integer(&mut self, place: &Place<'s>, int: Int, role: Role) {
+        let part = if role == Role::Value { String::new() } else { role.name() };
         self.each(place, Piece::Int(int, role), &part, &bytes::integer(int, role), as_value);
     }
 
@@ -130,9 +127,9 @@ impl<'s> Deriver<'s, '_> {
         let mut draft = filled(self.subject, &inner, Among::Only)?;
         let path = place.reach(&mut draft, Among::Only)?.path(self.subject);
         let case = draft.solved()?.case;
-        let is_json = inner
-            .iter()
-            .any(|it| it.json.is_some() && matches!(it.what, What::Type(def) if def.takes_rest));
+        let is_json = inner.iter().any(|it| {
+            it.json.is_some() && matches!(it.what, What::Type(def) if def.traits.takes_rest)
+        });
         for (site, contents) in
             pieces(self.subject, &case).into_iter().filter(|(it, _)| it.path == path)
         {
@@ -244,7 +241,7 @@ impl<'s> Deriver<'s, '_> {
                         as_value,
                     );
                 }
-                if list.kind != ListKind::Map {
+                if !list.is_map() {
                     return;
                 }
                 if text.canonical.is_some() && path.0.is_empty() {
@@ -266,9 +263,9 @@ impl<'s> Deriver<'s, '_> {
         let Some((draft, address)) = place.draft(self.subject, Among::Only) else { return false };
         let takes = |number| {
             let mut draft = draft.clone();
-            draft.pin(&address, Value::Uint(number)).and_then(|()| draft.solved()).is_some()
+            draft.pin(&address, Value::from(number)).and_then(|()| draft.solved()).is_some()
         };
-        *address.ty(self.subject).present() != Ty::Uint || takes(0) && takes(u64::MAX)
+        *address.ty(self.subject).present() != Ty::UINT || takes(0) && takes(u64::MAX)
     }
 
     /// The way from the start of a JSON text to `place`.

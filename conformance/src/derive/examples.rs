@@ -8,7 +8,8 @@ use segspec_runtime::{Data, Directory};
 use super::DeriveError;
 use crate::{Subject, Vector};
 
-pub fn vectors(subject: Subject<'_>, folder: &Path) -> Result<Vec<Vector>, DeriveError> {
+pub fn vectors(subject: Subject<'_>) -> Result<Vec<Vector>, DeriveError> {
+    let folder = subject.spec.files.first().and_then(|it| it.parent()).unwrap_or(Path::new(""));
     let own = subject.spec.examples.iter().filter(|example| example.ty == subject.ty);
     own.map(|example| {
         vector(subject, example, folder)

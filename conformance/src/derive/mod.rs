@@ -6,28 +6,29 @@
 mod checks;
 mod damage;
 mod examples;
+mod layout;
 mod places;
 mod tiling;
 mod valid;
 
 use std::collections::{BTreeSet, HashSet};
-use std::path::Path;
 
 use segspec_language::interpret::{Reader, Site, Waiver, Writer};
-use segspec_language::model::{CheckId, Medium, Spec};
+use segspec_language::model::{CheckId, Medium, Spec, TypeId};
 use segspec_runtime::{Data, Level};
 pub(crate) use tiling::pieces;
 pub use valid::worked_examples;
 
 use self::places::{Place, What};
 use crate::catalog::{Change, Intent, Spread};
+use crate::solve::Fix;
 use crate::{Case, Subject, Vector};
 
 /// Why a spec has no complete set of vectors.
 #[derive(Debug, thiserror::Error)]
 pub enum DeriveError {
     /// The solver found no way to break these rules, and the spec has no example that does.
-    #[error("no vector breaks {}; add one under `examples:`, with `breaks:` naming the rule", .0.join(" or "))]
+    #[error("no vector breaks {}; add one under `examples:`, with `breaks:` naming the rule, or drop a rule that nothing can break", .0.join(" or "))]
     Uncovered(Vec<String>),
     /// The solver found no valid value of this type, and the spec has no example of one.
     #[error("no valid value of `{0}` was found; add one under `examples:`")]
@@ -42,16 +43,21 @@ pub enum DeriveError {
     },
 }
 
-/// The vectors of `spec`, smallest subject first. Paths in its examples start at `folder`.
-pub fn derive(spec: &Spec, folder: &Path) -> Result<Vec<Vector>, DeriveError> {
+/// The vectors of `spec`, smallest subject first.
+pub fn derive(spec: &Spec) -> Result<Vec<Vector>, DeriveError> {
     let mut subjects: Vec<Subject<'_>> = Subject::all(spec).collect();
     subjects.sort_by_cached_key(|&subject| {
         (subject.def().medium == Medium::Files, places::places(subject).len())
     });
-    let (mut vectors, mut memory) = (Vec::new(), Memory::default());
+    let (mut vectors, mut memory, outermost) =
+        (Vec::new(), Memory::default(), spec.outermost_types());
     for subject in subjects {
-        let mut own = Deriver::run(subject, &mut memory);
-        own.extend(examples::vectors(subject, folder)?);
+        // Many ports have no other way in than the whole file.
+        let is_whole = outermost.contains(&subject.ty);
+        let places =
+            if is_whole { places::places_in_full(subject) } else { places::places(subject) };
+        let mut own = Deriver::run(subject, &places, &mut memory);
+        own.extend(examples::vectors(subject)?);
         if own.iter().all(|vector| vector.rule.is_some()) {
             return Err(DeriveError::NothingValid(subject.def().name.clone()));
         }
@@ -80,7 +86,14 @@ pub(crate) fn checks_in_focus(subject: Subject<'_>) -> usize {
 impl Subject<'_> {
     /// The vectors that follow from this subject alone.
     pub fn vectors(self) -> Vec<Vector> {
-        Deriver::run(self, &mut Memory::default())
+        Deriver::run(self, &places::places(self), &mut Memory::default())
+    }
+
+    /// Vectors that test all in it, as if it were the only subject, with the examples of its spec.
+    pub(crate) fn vectors_in_full(self) -> Result<Vec<Vector>, DeriveError> {
+        let mut vectors = Deriver::run(self, &places::places_in_full(self), &mut Memory::default());
+        vectors.extend(examples::vectors(self)?);
+        Ok(vectors)
     }
 }
 
@@ -92,6 +105,8 @@ struct Memory {
     checks_in_folders: BTreeSet<CheckId>,
     /// The catalog entries that are used once, with the kind of place that had them.
     entries: BTreeSet<(String, String)>,
+    /// The types whose greatest depth has been tested.
+    depths: BTreeSet<TypeId>,
 }
 
 /// What a vector is about.
@@ -127,11 +142,10 @@ struct Deriver<'s, 'm> {
 }
 
 impl<'s> Deriver<'s, '_> {
-    fn run(subject: Subject<'s>, memory: &mut Memory) -> Vec<Vector> {
+    fn run(subject: Subject<'s>, places: &[Place<'s>], memory: &mut Memory) -> Vec<Vector> {
         if subject.def().medium == Medium::Files {
             memory.entries.clear();
         }
-        let places = places::places(subject);
         let mut folders = Subject::all(subject.spec).filter(|it| it.def().medium == Medium::Files);
         let is_here = |place: &Place<'_>| {
             place.is_in_focus
@@ -142,7 +156,7 @@ impl<'s> Deriver<'s, '_> {
         let mut deriver = Deriver {
             subject,
             has_folder_above,
-            places: &places,
+            places,
             memory,
             tested: BTreeSet::new(),
             vectors: Vec::new(),
@@ -150,12 +164,13 @@ impl<'s> Deriver<'s, '_> {
             names: HashSet::new(),
         };
         deriver.whole_values(&places[0]);
-        for place in &places {
+        for place in places {
             deriver.checks(place);
         }
-        for place in &places {
+        for place in places {
             deriver.valid_values(place);
             deriver.damage(place);
+            deriver.layout(place);
         }
         if subject.def().medium == Medium::Files {
             deriver.memory.checks_in_folders.append(&mut deriver.tested);
@@ -210,11 +225,13 @@ impl<'s> Deriver<'s, '_> {
         fault: Fault<'_>,
         changes: &[(Site, &Change<'_>)],
     ) -> Option<()> {
-        let mut applied = 0;
+        // A writer may go over a piece twice.
+        let mut applied = BTreeSet::new();
         let mut tamper = |site: Site, bytes: &mut Vec<u8>| {
-            for (_, change) in changes.iter().filter(|(wanted, _)| *wanted == site) {
+            for (index, (_, change)) in changes.iter().enumerate().filter(|(_, it)| it.0 == site) {
                 if let Some(changed) = (change.rewrite)(bytes).filter(|changed| changed != bytes) {
-                    (*bytes, applied) = (changed, applied + 1);
+                    *bytes = changed;
+                    applied.insert(index);
                 }
             }
         };
@@ -222,7 +239,25 @@ impl<'s> Deriver<'s, '_> {
         let writer = Writer::new(self.subject.spec).holding(held);
         let writer = if changes.is_empty() { writer } else { writer.tampering(&mut tamper) };
         let data = writer.write_unchecked(self.subject.ty, &case.params, &case.value).ok()?;
-        (applied == changes.len()).then(|| self.add_data(label, case, fault, data))?
+        (applied.len() == changes.len()).then(|| self.add_data(label, case, fault, data))?
+    }
+
+    /// Adds the valid `case` after `fix`, with no regard to what that does to its layout.
+    fn add_heedless(
+        &mut self,
+        label: Label<'_>,
+        case: &Case,
+        fix: &Fix,
+        held: Option<CheckId>,
+        intent: Intent<'_>,
+    ) -> Option<()> {
+        let mut case = self.subject.completed(case)?.0;
+        fix.edits
+            .iter()
+            .try_for_each(|(address, value)| address.set(self.subject, &mut case, value.clone()))?;
+        let writer = Writer::new(self.subject.spec).heedless().holding(held);
+        let data = writer.write_unchecked(self.subject.ty, &case.params, &case.value).ok()?;
+        self.add_data(label, &case, Fault::Bytes(intent), data)
     }
 
     fn add_data(

@@ -5,7 +5,7 @@ use segspec_language::model::{Field, Medium, Shape, Ty, TypeDef, TypeId};
 
 use crate::Subject;
 use crate::solve::{Address, Draft, Slot, resized};
-use crate::subject::blank;
+use crate::subject::{blank, blank_case};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Turn {
@@ -45,6 +45,15 @@ pub struct Place<'s> {
 
 /// All places in `subject`, in field order.
 pub fn places(subject: Subject<'_>) -> Vec<Place<'_>> {
+    find(subject, false)
+}
+
+/// Likewise, with no type in bytes left to a smaller subject.
+pub fn places_in_full(subject: Subject<'_>) -> Vec<Place<'_>> {
+    find(subject, true)
+}
+
+fn find(subject: Subject<'_>, is_alone: bool) -> Vec<Place<'_>> {
     let root = Place {
         route: Vec::new(),
         names: Vec::new(),
@@ -52,13 +61,14 @@ pub fn places(subject: Subject<'_>) -> Vec<Place<'_>> {
         is_in_focus: true,
         json: None,
     };
-    let mut finder = Finder { subject, found: Vec::new() };
+    let mut finder = Finder { subject, is_alone, found: Vec::new() };
     finder.named(subject.ty, root);
     finder.found
 }
 
 struct Finder<'s> {
     subject: Subject<'s>,
+    is_alone: bool,
     found: Vec<Place<'s>>,
 }
 
@@ -67,8 +77,10 @@ impl<'s> Finder<'s> {
         let def = &self.subject.spec[ty];
         // A folder takes on all in its binary files, since many ports have no smaller entry point.
         let is_delegated = match self.subject.def().medium {
-            Medium::Files => def.medium == Medium::Files || def.takes_rest && def.json.is_some(),
-            _ => def.stands_alone() && def.synonym().is_none(),
+            Medium::Files => {
+                def.medium == Medium::Files || def.traits.takes_rest && def.json.is_some()
+            }
+            _ => !self.is_alone && def.stands_alone() && def.synonym().is_none(),
         };
         let is_same =
             |seen: &Place<'_>| matches!(seen.what, What::Type(other) if std::ptr::eq(def, other));
@@ -76,6 +88,9 @@ impl<'s> Finder<'s> {
         place.is_in_focus &= ty == self.subject.ty || !is_delegated && !is_repeat;
         place.json = def.json.as_ref().map(|_| (ty, place.route.len())).or(place.json);
         self.found.push(Place { what: What::Type(def), ..place.clone() });
+        if is_repeat && def.max_depth.is_some() {
+            return;
+        }
         for (index, field) in def.fields.iter().enumerate() {
             let mut place = place.clone();
             if !def.is_alias {
@@ -109,6 +124,11 @@ impl<'s> Place<'s> {
     /// The place of each item of the list that is here.
     pub fn item(&self) -> Self {
         Self { route: [&self.route[..], &[Turn::Item]].concat(), ..self.clone() }
+    }
+
+    /// The place that lies `levels` times as deep, if this is where the subject contains itself.
+    pub fn repeated(&self, levels: usize) -> Self {
+        Self { route: self.route.repeat(levels), ..self.clone() }
     }
 
     /// The place of the JSON text that this lies in.
@@ -153,6 +173,12 @@ impl<'s> Place<'s> {
             }
             if turn == Some(&Turn::Item) && value.length() < length {
                 *value = resized(subject.spec, ty, value, length)?;
+            }
+            if let (Some(Turn::Field(wanted)), Value::Case(case, _), Ty::Record(id)) =
+                (turn, &*value, ty.present())
+                && wanted != case
+            {
+                *value = blank_case(subject.spec, &subject.spec[*id], *wanted);
             }
             let slot = match (turn, &*value) {
                 (None, _) => break,

@@ -3,15 +3,17 @@
 use std::collections::BTreeMap;
 
 use segspec_language::interpret::Value;
-use segspec_language::model::{JsonScalar, ListKind, Shape, Spec, Ty, TypeId};
+use segspec_language::model::{Int, JsonScalar, Shape, Spec, Ty, TypeDef, TypeId, Wrapper};
 use segspec_runtime::Data;
 
 use super::places::{self, Among, Place, What};
 use super::{Deriver, Fault, Label};
-use crate::catalog::values::{INTEGERS, JSON_TEXTS, NUMBERS, TEXT_PAIRS, TEXTS};
+use crate::catalog::values::{
+    FLOATS, INTEGERS, JSON_TEXTS, NUMBERS, TEXT_PAIRS, TEXTS, edges, float,
+};
 use crate::catalog::{Intent, Spread};
 use crate::solve::{Address, Draft, resized};
-use crate::subject::blank;
+use crate::subject::{blank, blank_case};
 use crate::{Case, Subject};
 
 /// Enough items or bytes for a count, and the offsets that follow from it, to need two bytes.
@@ -68,8 +70,8 @@ pub(super) fn filled<'s>(
         draft = extended(&draft, |draft| {
             let address =
                 place.reach(draft, if place.is_in_focus { among } else { Among::Only })?;
-            let number = number + draft.get(&address)?.uint();
-            draft.pin(&address, Value::Uint(number))
+            let number = number + draft.get(&address)?.int();
+            draft.pin(&address, Value::Int(number))
         })
         .unwrap_or(draft);
     }
@@ -100,9 +102,18 @@ impl<'s> Deriver<'s, '_> {
     }
 
     pub(super) fn valid_values(&mut self, place: &Place<'s>) {
-        let (What::Shape(shape), true) = (place.what, place.is_in_focus) else { return };
+        let shape = match place.what {
+            What::Type(def) if place.is_in_focus && def.switch.is_some() => {
+                return self.cases(place, def);
+            }
+            What::Shape(shape) if place.is_in_focus => shape,
+            _ => return,
+        };
         match shape {
-            Shape::Int(_) => self.integers(place),
+            Shape::Int(Int::Uvarint) => self.integers(place),
+            Shape::Int(_) | Shape::Float(_) | Shape::Enum(_) | Shape::Bits(_) => {
+                self.scalars(place);
+            }
             Shape::Json(JsonScalar::Uint) => self.integers(place),
             Shape::Text(_) | Shape::Json(JsonScalar::String) => {
                 self.texts(place, "", |_, _, text| Value::Text(text.to_owned()))
@@ -124,18 +135,18 @@ impl<'s> Deriver<'s, '_> {
                     ("two-bytes", vec![0x80, 0x01]),
                     ("many", vec![0x55; MANY]),
                 ];
-                self.values(place, cases.map(|(way, bytes)| (way, Value::Bytes(bytes))));
+                let fixed =
+                    shape.amount().and_then(|it| it.0.constant()).filter(|&it| it <= 1 << 16);
+                let fixed = fixed
+                    .map(|size| ("every-byte-different", (0..size).map(|it| !it as u8).collect()));
+                self.values(
+                    place,
+                    cases.into_iter().chain(fixed).map(|(way, bytes)| (way, Value::Bytes(bytes))),
+                );
             }
             Shape::List(list) => {
-                self.lengths(
-                    place,
-                    if let ListKind::Counted(_) = list.kind {
-                        &[0, 1, 2, MANY]
-                    } else {
-                        &[0, 1, 2]
-                    },
-                );
-                if list.kind == ListKind::Map {
+                self.lengths(place, if list.is_json() { &[0, 1, 2] } else { &[0, 1, 2, MANY] });
+                if list.is_map() {
                     self.keys(place);
                 }
             }
@@ -143,7 +154,14 @@ impl<'s> Deriver<'s, '_> {
             Shape::Nullable(_) | Shape::File(_) => {
                 self.with(place, "present", "is there", |_, _| Some(()));
             }
-            Shape::Named(_) | Shape::Slice(_) => {}
+            Shape::Wrapped(wrapper, _) if matches!(**wrapper, Wrapper::If(_)) => {
+                self.with(place, "present", "is there", |_, _| Some(()));
+                self.with(place, "absent", "is not there", |draft, address| {
+                    *draft = Draft::new(draft.subject, draft.case.clone());
+                    draft.pin(address, Value::Absent)
+                });
+            }
+            _ => {}
         }
     }
 
@@ -160,8 +178,9 @@ impl<'s> Deriver<'s, '_> {
         let draft = draft.solved()?;
         // A writer may replace a computed field, and then the vector would not be what it says.
         let (completed, _) = self.subject.completed(&draft.case)?;
-        let is_scalar =
-            draft.get(&address).is_some_and(|it| it.items().is_empty() && it.fields().is_empty());
+        let is_scalar = draft.get(&address).is_some_and(|it| {
+            it.items().is_empty() && it.fields().is_empty() && !matches!(it, Value::Case(..))
+        });
         if is_scalar && address.get(&completed) != draft.get(&address) {
             return None;
         }
@@ -172,15 +191,37 @@ impl<'s> Deriver<'s, '_> {
         )
     }
 
-    fn values(
-        &mut self,
-        place: &Place<'s>,
-        values: impl IntoIterator<Item = (&'static str, Value)>,
-    ) {
+    fn values(&mut self, place: &Place<'s>, values: impl IntoIterator<Item = (&'s str, Value)>) {
         for (way, value) in values {
             let what = format!("is {}", way.replace('-', " "));
             self.with(place, way, &what, |draft, address| draft.pin(address, value));
         }
+    }
+
+    /// The edges of a number of fixed width, or each value of an enum.
+    fn scalars(&mut self, place: &Place<'s>) -> Option<()> {
+        let spec = self.subject.spec;
+        match *place.draft(self.subject, Among::Only)?.1.ty(self.subject).present() {
+            Ty::Int(width) => {
+                self.values(place, edges(width).into_iter().map(|(way, it)| (way, Value::Int(it))))
+            }
+            Ty::Float(bits) => self.values(place, FLOATS.map(|it| (it.0, float(it, bits)))),
+            Ty::Enum(id) => {
+                let variants = spec.enum_of(id).variants.iter().enumerate();
+                self.values(
+                    place,
+                    variants.map(|(index, it)| (&*it.name, Value::variant(spec, id, index))),
+                );
+            }
+            _ => self.values(place, [("true", Value::Bool(true))]),
+        }
+        Some(())
+    }
+
+    fn cases(&mut self, place: &Place<'s>, def: &'s TypeDef) {
+        let spec = self.subject.spec;
+        let cases = def.fields.iter().enumerate();
+        self.values(place, cases.map(|(index, case)| (&*case.name, blank_case(spec, def, index))));
     }
 
     fn integers(&mut self, place: &Place<'s>) {
@@ -193,7 +234,7 @@ impl<'s> Deriver<'s, '_> {
             };
             self.spread(spread, place, way, |it| {
                 it.with(place, way, &format!("is {number}"), |draft, address| {
-                    draft.pin(address, Value::Uint(number))
+                    draft.pin(address, number.into())
                 })
             });
         }

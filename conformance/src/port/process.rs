@@ -117,7 +117,7 @@ impl Port {
         let problem = match process
             .replies
             .recv_timeout(timeout)
-            .map(|line| (serde_json::from_str::<Json>(&line), line))
+            .map(|line| (segspec_runtime::wire::parse::<Json>(line.as_bytes()), line))
         {
             Ok((Ok(reply), _)) if reply["id"] == request["id"] => {
                 self.process = Some(process);

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use segspec_runtime::{Data, Path, Step};
+use segspec_runtime::{Data, Path, Step, wire};
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
@@ -63,7 +63,7 @@ impl Trial {
             return Outcome::Skipped;
         }
         let value =
-            self.vector.value.as_ref().and_then(|it| serde_json::from_str::<Json>(it.get()).ok());
+            self.vector.value.as_ref().and_then(|it| wire::parse::<Json>(it.get().as_bytes()).ok());
         let mut request = match self.direction {
             Direction::Decode => json!(Payload::from(self.vector.data.clone())),
             Direction::Encode => json!({ "value": value }),
@@ -102,7 +102,7 @@ impl Trial {
                     .value_from_json(value)
                     .map_err(|error| format!("its value has the wrong shape: {error}"))?;
                 let normal =
-                    serde_json::from_str(subject.value_json(&normal).get()).unwrap_or_default();
+                    wire::parse(subject.value_json(&normal).get().as_bytes()).unwrap_or_default();
                 value_difference(&expected, &normal, &Path::default()).map_or(Ok(()), Err)
             }
         }

@@ -50,6 +50,7 @@ impl Address {
             (Slot::Field(index), Value::Record(parts))
             | (Slot::Item(index), Value::List(parts)) => parts.get(*index),
             (Slot::Key(key), Value::Map(entries)) => entries.get(key),
+            (Slot::Field(index), Value::Case(case, value)) if index == case => Some(&**value),
             _ => None,
         })
     }
@@ -63,8 +64,26 @@ impl Address {
             (Slot::Field(index), Value::Record(parts))
             | (Slot::Item(index), Value::List(parts)) => parts.get_mut(*index),
             (Slot::Key(key), Value::Map(entries)) => entries.get_mut(key),
+            (Slot::Field(index), Value::Case(case, value)) if index == case => Some(&mut **value),
             _ => None,
         })
+    }
+
+    /// Puts `value` here, if there is such a place and its type has such a value.
+    pub fn set(&self, subject: Subject<'_>, case: &mut Case, value: Value) -> Option<()> {
+        let place = self.get_mut(case)?;
+        *place = match (self.ty(subject).present(), value) {
+            (Ty::Int(width), Value::Int(number)) if !width.holds(number) => return None,
+            (Ty::Enum(id), Value::Variant(index, _)) => (index
+                < subject.spec.enum_of(*id).variants.len())
+            .then(|| Value::variant(subject.spec, *id, index))?,
+            (_, value) => value,
+        };
+        Some(())
+    }
+
+    pub fn depth(&self) -> usize {
+        self.0.len()
     }
 
     pub fn ty<'s>(&self, subject: Subject<'s>) -> &'s Ty {

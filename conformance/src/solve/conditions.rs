@@ -1,8 +1,10 @@
 //! The edits that give an expression a wanted value.
 
+use std::cmp::Ordering;
+
 use segspec_language::interpret::{NoValue, Value};
 use segspec_language::model::{
-    Aggregate, Arithmetic, Column, Comparison, Expr, ExprKind, Function, Ty, Var,
+    Aggregate, Arithmetic, Column, Comparison, Expr, ExprKind, Function, Spec, Ty, Var,
 };
 use segspec_runtime::json::Number;
 
@@ -64,6 +66,7 @@ impl Frame<'_> {
                 };
                 self.assign(path, &value, if wanted { "present" } else { "absent" })
             }
+            _ if self.value(condition).is_none() => self.revive(condition),
             _ => self.assign(condition, &Value::Bool(wanted), &wanted.to_string()),
         }
     }
@@ -73,28 +76,28 @@ impl Frame<'_> {
         for (side, other, is_left) in [(a, b, true), (b, a, false)] {
             let bound = slug(&other.text);
             let Some(other) = self.value(other) else {
-                // It overflows or divides by zero. Small operands are the likeliest cure.
-                let operands = other.inputs().into_iter().filter(|it| *it.ty.present() == Ty::Uint);
-                fixes.extend(
-                    operands
-                        .flat_map(|it| [1, 0].map(|n| self.assign(it, &Value::Uint(n), "small")))
-                        .flatten(),
-                );
+                fixes.extend(self.revive(other));
                 continue;
             };
-            let mut candidates = candidates(side.ty.present(), &other);
+            let mut candidates = candidates(self.subject.spec, side.ty.present(), &other);
             // What a reader with 32 bits cannot tell from the value as it stands.
-            if let (Some(Value::Uint(own)), Some(far)) =
+            if let (Some(Value::Int(own)), Some(far)) =
                 (self.value(side), candidates.iter_mut().find(|it| it.0 == "2-to-the-32-above"))
             {
-                *far = ("with-bit-32", Value::Uint(own ^ 1 << 32));
+                *far = ("with-bit-32", Value::Int(own ^ 1 << 32));
             }
             for (way, candidate) in candidates {
                 let ordering = candidate.compare(&other);
-                if comparison.holds(if is_left { ordering } else { ordering.reverse() }) == wanted {
-                    let is_relative = matches!(candidate, Value::Uint(_) | Value::Number(_))
-                        && way != "largest"
-                        && way != "with-bit-32";
+                if comparison.holds(if is_left {
+                    ordering
+                } else {
+                    ordering.map(Ordering::reverse)
+                }) == wanted
+                {
+                    let is_relative =
+                        matches!(candidate, Value::Int(_) | Value::Number(_) | Value::Float(..))
+                            && way != "largest"
+                            && way != "with-bit-32";
                     fixes.extend(self.assign(
                         side,
                         &candidate,
@@ -110,6 +113,35 @@ impl Frame<'_> {
         // Every nearby value comes before any distant one.
         fixes.sort_by_key(Fix::is_distant);
         fixes
+    }
+
+    /// The edits that may give `expr` a value. If it overflows, small operands are the likeliest cure.
+    pub fn revive(&self, expr: &Expr) -> Vec<Fix> {
+        let operands = expr.inputs().into_iter().filter(|it| it.ty.width().is_some());
+        let small =
+            operands.flat_map(|it| [1, 0].map(|n| self.assign(it, &Value::Int(n), "small")));
+        let parts = expr.descendants().into_iter().rev().filter(|it| self.value(it).is_none());
+        let direct = parts.map(|part| match &part.kind {
+            ExprKind::Element(list, index) => {
+                let length = self
+                    .scope
+                    .amount(index)
+                    .and_then(|it| usize::try_from(it).ok()?.checked_add(1));
+                let longer = self
+                    .value(list)
+                    .zip(length)
+                    .and_then(|(it, length)| resized(self.subject.spec, &list.ty, &it, length));
+                longer.map(|it| self.assign(list, &it, "longer")).unwrap_or_default()
+            }
+            ExprKind::Arithmetic(Arithmetic::Subtract, ..) => {
+                self.assign(part, &Value::Int(0), "zero")
+            }
+            _ if part.ty.is_optional() => {
+                self.assign(part, &blank(self.subject.spec, part.ty.present()), "present")
+            }
+            _ => Vec::new(),
+        });
+        small.chain(direct).flatten().collect()
     }
 
     /// The edits that make `expr` evaluate to `value`. Their names end in `way`.
@@ -136,7 +168,23 @@ impl Frame<'_> {
                 return self.steer(expr, *wanted);
             }
             (ExprKind::Arithmetic(operation, a, b), _) => {
-                return self.invert(*operation, a, b, value.uint());
+                return self.invert(*operation, a, b, value.int());
+            }
+            (ExprKind::Convert(inner), _) => return self.edits(inner, value),
+            (ExprKind::Element(bytes, index), Value::Int(byte))
+                if matches!(bytes.ty.present(), Ty::Bytes | Ty::Text) =>
+            {
+                let changed = self.value(bytes).and_then(|old| {
+                    let mut new = old.bytes().to_vec();
+                    *new.get_mut(usize::try_from(self.scope.amount(index)?).ok()?)? =
+                        u8::try_from(*byte).ok()?;
+                    Some(if let Value::Text(_) = old {
+                        Value::Text(String::from_utf8(new).ok()?)
+                    } else {
+                        Value::Bytes(new)
+                    })
+                });
+                return changed.map(|it| self.edits(bytes, &it)).unwrap_or_default();
             }
             (ExprKind::Aggregate(aggregate, column), _) => {
                 return self.total(*aggregate, column, value.uint());
@@ -180,25 +228,37 @@ impl Frame<'_> {
         fixes
     }
 
-    fn invert(&self, operation: Arithmetic, a: &Expr, b: &Expr, result: u64) -> Vec<Fix> {
-        let Some((x, y)) = self.value(a).zip(self.value(b)).map(|(x, y)| (x.uint(), y.uint()))
-        else {
+    fn invert(&self, operation: Arithmetic, a: &Expr, b: &Expr, result: i128) -> Vec<Fix> {
+        let Some((x, y)) = self.value(a).zip(self.value(b)).map(|(x, y)| (x.int(), y.int())) else {
             return Vec::new();
         };
+        let scale = u32::try_from(y).ok().and_then(|bits| 2_i128.checked_pow(bits));
         let (left, right) = match operation {
             Arithmetic::Add => (result.checked_sub(y), result.checked_sub(x)),
             Arithmetic::Subtract => (result.checked_add(y), x.checked_sub(result)),
             Arithmetic::Multiply => (result.checked_div(y), result.checked_div(x)),
-            Arithmetic::Divide | Arithmetic::CeilDiv => {
+            Arithmetic::Divide | Arithmetic::CeilDiv | Arithmetic::ExactDiv => {
                 (result.checked_mul(y), x.checked_div(result))
             }
             Arithmetic::Remainder => {
                 (x.checked_rem(y).and_then(|rest| (x - rest).checked_add(result)), None)
             }
+            Arithmetic::Min | Arithmetic::Max | Arithmetic::Or => (Some(result), Some(result)),
+            Arithmetic::And => (Some(x & !y | result), Some(y & !x | result)),
+            Arithmetic::Xor => (Some(result ^ y), Some(result ^ x)),
+            Arithmetic::ShiftLeft => (
+                scale.map(|it| result / it),
+                result.checked_div(x).and_then(i128::checked_ilog2).map(Into::into),
+            ),
+            Arithmetic::ShiftRight => (scale.and_then(|it| result.checked_mul(it)), None),
         };
+        let fits =
+            |side: &Expr, value: &i128| side.ty.width().is_some_and(|width| width.holds(*value));
         let sides = [(a, left), (b, right)].into_iter();
         sides
-            .flat_map(|(side, value)| value.map(|it| self.edits(side, &Value::Uint(it))))
+            .flat_map(|(side, value)| {
+                value.filter(|it| fits(side, it)).map(|it| self.edits(side, &Value::Int(it)))
+            })
             .flatten()
             .collect()
     }
@@ -213,15 +273,39 @@ impl Frame<'_> {
         let amount = |cell: &Value| {
             u128::from(if let Value::Bool(flag) = cell { u64::from(*flag) } else { cell.uint() })
         };
-        let total: u128 = cells.iter().map(amount).sum();
+        let amounts = cells.iter().map(amount);
+        let total = if aggregate == Aggregate::Max {
+            amounts.max().unwrap_or_default()
+        } else {
+            amounts.sum()
+        };
         let longer = resized(self.subject.spec, &column.over.ty, &list, list.length() + 1)
             .filter(|_| total < wanted.into());
         let all = entries(longer.as_ref().unwrap_or(&list), &address);
         let fixes = all.iter().enumerate().filter_map(|(index, entry)| {
             let old = cells.get(index).map_or(0, amount);
-            let new = u64::try_from((old + u128::from(wanted)).saturating_sub(total)).ok()?;
-            let cell =
-                if aggregate == Aggregate::Count { Value::Bool(new > 0) } else { Value::Uint(new) };
+            let new = match aggregate {
+                Aggregate::Max => Some(wanted).filter(|_| old == total)?,
+                _ => u64::try_from((old + u128::from(wanted)).saturating_sub(total)).ok()?,
+            };
+            let amount_is_new = if aggregate == Aggregate::Count {
+                (new > 0) != (old > 0)
+            } else {
+                u128::from(new) != old
+            };
+            let new_cells = match &column.test {
+                Some((comparison, constant)) => {
+                    let constant = self.value(constant)?;
+                    let cells = candidates(self.subject.spec, &column.ty, &constant)
+                        .into_iter()
+                        .map(|(_, it)| it);
+                    cells
+                        .filter(|it| comparison.holds(it.compare(&constant)) == (new > 0))
+                        .collect()
+                }
+                None if aggregate == Aggregate::Count => vec![Value::Bool(new > 0)],
+                None => vec![Value::from(new)],
+            };
             let cell_address = column
                 .field
                 .map_or(entry.address.clone(), |field| entry.address.join(Slot::Field(field)));
@@ -229,20 +313,34 @@ impl Frame<'_> {
                 .clone()
                 .filter(|_| index == cells.len())
                 .map(|longer| (address.clone(), longer));
-            (amount(&cell) != old).then(|| Fix {
+            let fix = move |cell| Fix {
                 way: String::new(),
-                edits: growth.into_iter().chain([(cell_address, cell)]).collect(),
-            })
+                edits: growth.iter().cloned().chain([(cell_address.clone(), cell)]).collect(),
+            };
+            amount_is_new.then(|| new_cells.into_iter().map(fix))
         });
-        fixes.collect()
+        fixes.flatten().collect()
     }
 }
 
 /// Values of type `ty` on both sides of `other`, and equal to it.
-fn candidates(ty: &Ty, other: &Value) -> Vec<(&'static str, Value)> {
-    let float =
-        if let Value::Number(number) = other { number.as_f64() } else { other.uint() as f64 };
+fn candidates(spec: &Spec, ty: &Ty, other: &Value) -> Vec<(&'static str, Value)> {
+    let float = other.float();
     match (ty, other) {
+        (Ty::Float(bits), _) => {
+            let floats = [
+                ("equal-to", float),
+                ("one-above", float + 1.0),
+                ("one-below", float - 1.0),
+                ("nan-beside", f64::NAN),
+            ];
+            floats.map(|(way, it)| (way, Value::from_float(it, *bits))).into()
+        }
+        (Ty::Enum(id), _) => {
+            let all =
+                (0..spec.enum_of(*id).variants.len()).map(|index| Value::variant(spec, *id, index));
+            all.map(|it| (if it == *other { "equal-to" } else { "other" }, it)).collect()
+        }
         (Ty::Number, _) => {
             let floats = [
                 ("equal-to", float),
@@ -259,13 +357,16 @@ fn candidates(ty: &Ty, other: &Value) -> Vec<(&'static str, Value)> {
                 .filter_map(|(way, it)| Some((way, Value::Number(it.parse::<Number>().ok()?))))
                 .collect()
         }
-        (_, Value::Number(_)) => candidates(ty, &Value::Uint(float as u64)),
+        (_, Value::Number(_) | Value::Float(..)) => {
+            candidates(spec, ty, &Value::Int(float as i128))
+        }
         _ => {
             let neighbours = [("after", successor(other)), ("before", predecessor(other))];
             let neighbours = neighbours.into_iter().filter_map(|(way, it)| Some((way, it?)));
             let mut all = vec![("equal-to", other.clone())];
-            for (way, value) in variations(other).into_iter().chain(neighbours) {
-                if all.iter().all(|(_, known)| *known != value) {
+            for (way, value) in variations(other, ty).into_iter().chain(neighbours) {
+                let fits = ty.width().is_none_or(|width| width.holds(value.int()));
+                if fits && all.iter().all(|(_, known)| *known != value) {
                     all.push((way, value));
                 }
             }

@@ -3,9 +3,9 @@
 use segspec_language::interpret::Value;
 use segspec_language::model::{CheckKind, Column, Comparison, Expr, Ty};
 
-use super::values::predecessor;
+use super::values::{next_key, predecessor};
 use super::walk::{Entry, Firing, entries};
-use super::{Address, Fix, Slot, successor, variations};
+use super::{Address, Fix, Slot, variations};
 use crate::subject::blank;
 
 /// Beyond this many items, mending them one by one takes too long.
@@ -44,8 +44,9 @@ impl Firing<'_> {
     /// The edits that could make a failing check hold. With a `taste` of 0, the mildest is first.
     pub fn repairs(&self, taste: usize) -> Vec<Fix> {
         let mut fixes = match &self.check.kind {
-            CheckKind::Order { keys, .. } => {
-                self.sorted(keys).into_iter().chain(self.renumbered(keys)).collect()
+            CheckKind::Order { keys, strict } => {
+                let levelled = self.levelled(keys).filter(|_| !strict);
+                levelled.into_iter().chain(self.sorted(keys)).chain(self.renumbered(keys)).collect()
             }
             CheckKind::Unique(keys) => self.renumbered(keys),
             CheckKind::Refers { key, to } => self.referring(key, to),
@@ -72,7 +73,8 @@ impl Firing<'_> {
                 CheckKind::Computed { target: varied, .. } | CheckKind::Refers { key: varied, .. },
                 _,
             ) if !to_hold => {
-                let variations = frame.value(varied).map(|it| variations(&it)).unwrap_or_default();
+                let variations =
+                    frame.value(varied).map(|it| variations(&it, &varied.ty)).unwrap_or_default();
                 variations
                     .iter()
                     .flat_map(|(way, value)| frame.assign(varied, value, way))
@@ -103,8 +105,9 @@ impl Firing<'_> {
             .flat_map(|expr| expr.inputs())
             .flat_map(|input| input.descendants().into_iter().rev());
         let absent = paths.filter(|path| path.ty.is_optional() && frame.value(path).is_none());
-        let plain =
-            |ty: &Ty| if *ty == Ty::Uint { Value::Uint(1) } else { blank(frame.subject.spec, ty) };
+        let plain = |ty: &Ty| {
+            if ty.width().is_some() { Value::Int(1) } else { blank(frame.subject.spec, ty) }
+        };
         absent.flat_map(|path| frame.assign(path, &plain(path.ty.present()), "present")).collect()
     }
 
@@ -159,6 +162,16 @@ impl Firing<'_> {
         fixes
     }
 
+    /// In a long list, raises every key from this one on that is below the one before this.
+    fn levelled(&self, keys: &[Expr]) -> Option<Fix> {
+        let ((address, list), [.., previous, _]) = (self.list()?, self.so_far) else { return None };
+        let (all, level) = (entries(list, &address), self.key(keys, previous));
+        let lower = all[previous.index..].iter().filter(|entry| self.key(keys, entry) < level);
+        let edits =
+            lower.filter_map(|entry| self.with_key(keys, entry, &level)).flat_map(|fix| fix.edits);
+        (all.len() > LONG_LIST).then(|| Fix { way: String::new(), edits: edits.collect() })
+    }
+
     fn sorted(&self, keys: &[Expr]) -> Option<Fix> {
         let (address, list @ Value::List(_)) = self.list()? else { return None };
         let mut all = entries(list, &address);
@@ -184,7 +197,7 @@ impl Firing<'_> {
         // A long run of blank items is numbered in one go.
         let (mut key, mut run) = (Some(highest.clone()), Vec::new());
         for entry in entries(list, &address).iter().skip(earlier.len()) {
-            key = key.and_then(|key| shifted(key, keys.len() - 1, successor));
+            key = key.and_then(|key| shifted(key, keys.len() - 1, next_key));
             match key.as_ref().filter(|key| self.key(keys, entry) < **key) {
                 Some(key) => run
                     .extend(self.with_key(keys, entry, key).into_iter().flat_map(|fix| fix.edits)),
@@ -194,7 +207,7 @@ impl Firing<'_> {
         fixes.push(Fix { way: String::new(), edits: run });
         for part in (0..keys.len()).rev() {
             fixes.extend(
-                shifted(highest.clone(), part, successor)
+                shifted(highest.clone(), part, next_key)
                     .and_then(|key| self.with_key(keys, this, &key)),
             );
             let lower = shifted(self.key(keys, this), part, predecessor).zip(earlier.last());

@@ -6,6 +6,7 @@
 mod address;
 mod conditions;
 mod kinds;
+mod layout;
 mod values;
 mod walk;
 
@@ -14,17 +15,20 @@ use std::ops::ControlFlow;
 
 pub use address::{Address, Slot};
 use segspec_language::interpret::Value;
-use segspec_language::model::{CheckId, CheckKind};
+use segspec_language::model::{CheckId, CheckKind, Expr};
 use segspec_runtime::Level;
 pub use values::resized;
 use values::{successor, variations};
-pub use walk::{Event, Firing, walk};
+pub use walk::{Event, Firing, Frame, walk};
 
 use crate::{Case, Subject};
 
 /// The most values that one search looks at, and how many more for each item that is asked for.
 const MOST_STEPS: usize = 400;
 const STEPS_PER_ITEM: usize = 20;
+/// From this depth, a value is one that contains itself, and each level counts as an item.
+const DEEP: usize = 16;
+
 /// How often one line of the search may change the same scalar.
 const MOST_CHANGES: usize = 3;
 
@@ -51,6 +55,7 @@ impl Fix {
 enum Pin {
     Exists,
     Length(usize),
+    Case(usize),
     Equals(Value),
 }
 
@@ -84,12 +89,13 @@ impl<'s> Draft<'s> {
 
     /// Sets a value, and keeps it. Of a list or map it keeps only the length.
     pub fn pin(&mut self, address: &Address, value: Value) -> Option<()> {
-        let pin = match &value {
-            Value::List(_) | Value::Map(_) => Pin::Length(value.length()),
+        address.set(self.subject, &mut self.case, value)?;
+        let pin = match self.get(address)? {
+            list @ (Value::List(_) | Value::Map(_)) => Pin::Length(list.length()),
             Value::Record(_) => Pin::Exists,
-            _ => Pin::Equals(value.clone()),
+            Value::Case(index, _) => Pin::Case(*index),
+            value => Pin::Equals(value.clone()),
         };
-        *address.get_mut(&mut self.case)? = value;
         self.pins.retain(|(pinned, pin)| pinned != address || matches!(pin, Pin::Exists));
         self.pins.push((address.clone(), pin));
         Some(())
@@ -172,9 +178,20 @@ impl<'s> Draft<'s> {
         self.at(spot, |firing| firing.presence())
     }
 
+    /// The edits that `fixes` has for the first place at which the layout reads `formula`.
+    pub fn about(&self, formula: &Expr, fixes: impl Fn(&Frame<'_>) -> Vec<Fix>) -> Vec<Fix> {
+        let found = walk(self.subject, &self.case, &mut |event| match event {
+            Event::Formula(frame, expr) if std::ptr::eq(expr, formula) => {
+                ControlFlow::Break(fixes(frame))
+            }
+            _ => ControlFlow::Continue(()),
+        });
+        found.break_value().unwrap_or_default()
+    }
+
     fn at(&self, spot: &Spot, fixes: impl Fn(&Firing<'_>) -> Vec<Fix>) -> Vec<Fix> {
         let found = walk(self.subject, &self.case, &mut |event| match event {
-            Event::Check(firing) if firing.is_at(spot) => ControlFlow::Break(fixes(&firing)),
+            Event::Check(firing) if firing.is_at(spot) => ControlFlow::Break(fixes(firing)),
             _ => ControlFlow::Continue(()),
         });
         found.break_value().unwrap_or_default()
@@ -187,9 +204,11 @@ impl<'s> Draft<'s> {
             .iter()
             .map(|(_, pin)| if let Pin::Length(length) = pin { *length } else { 0 })
             .sum();
+        let depth = self.pins.iter().map(|(address, _)| address.depth()).max().unwrap_or_default();
         let mut search = Search {
             draft: &self,
-            most_steps: MOST_STEPS + STEPS_PER_ITEM * items,
+            most_steps: MOST_STEPS
+                + STEPS_PER_ITEM * (items + if depth > DEEP { depth } else { 0 }),
             seen: HashSet::new(),
             changed: Vec::new(),
         };
@@ -204,6 +223,9 @@ impl<'s> Draft<'s> {
             (Some(value), Pin::Length(length)) => {
                 *value != Value::Absent && value.length() == *length
             }
+            (Some(value), Pin::Case(pinned)) => {
+                matches!(value, Value::Case(index, _) if index == pinned)
+            }
             (Some(value), Pin::Equals(pinned)) => value == pinned,
         })
     }
@@ -214,6 +236,7 @@ impl<'s> Draft<'s> {
             let firing = match event {
                 Event::Mismatch(fixes) => return ControlFlow::Break(fixes),
                 Event::Check(firing) => firing,
+                Event::Formula(..) => return ControlFlow::Continue(()),
             };
             if self.broken.as_ref().is_some_and(|spot| firing.is_at(spot)) {
                 let is_condition = matches!(firing.check.kind, CheckKind::Require(_));
@@ -252,7 +275,7 @@ impl Search<'_, '_> {
             }
             let (first, mut next) = (first.clone(), case.clone());
             for (address, value) in fix.edits {
-                *address.get_mut(&mut next)? = value;
+                address.set(self.draft.subject, &mut next, value)?;
             }
             if !self.draft.pins_hold(&next) || next == case || !self.seen.insert(next.clone()) {
                 return None;

@@ -1,16 +1,22 @@
 //! Values that lie close to a given one.
 
 use segspec_language::interpret::Value;
-use segspec_language::model::{Spec, Ty};
+use segspec_language::model::{Spec, Ty, Width};
 
 use crate::subject::blank;
 
 /// The longest that the solver makes a list, a text or some bytes.
 const LONGEST: usize = 300;
+const LONGEST_CONSTANT: usize = 1 << 16;
 
 /// `value`, a list, map, text or bytes, cut or padded to `length`.
 pub fn resized(spec: &Spec, ty: &Ty, value: &Value, length: usize) -> Option<Value> {
-    if length > LONGEST.max(value.length()) {
+    (length <= LONGEST.max(value.length())).then(|| stretched(spec, ty, value, length))?
+}
+
+/// Likewise, for a length that the spec itself gives.
+pub fn stretched(spec: &Spec, ty: &Ty, value: &Value, length: usize) -> Option<Value> {
+    if length > LONGEST_CONSTANT {
         return None;
     }
     let mut value = if *value == Value::Absent { blank(spec, ty.present()) } else { value.clone() };
@@ -41,7 +47,9 @@ pub fn resized(spec: &Spec, ty: &Ty, value: &Value, length: usize) -> Option<Val
 /// A readable value that sorts a little after `value`.
 pub fn successor(value: &Value) -> Option<Value> {
     match value {
-        Value::Uint(number) => number.checked_add(1).map(Value::Uint),
+        Value::Int(number) => Some(Value::Int(number.checked_add(1)?)),
+        // Setting it gives it its name.
+        Value::Variant(index, _) => Some(Value::Variant(index + 1, String::new())),
         Value::Bool(false) => Some(Value::Bool(true)),
         Value::Text(text) => Some(Value::Text(next_word(text))),
         Value::Bytes(bytes) => Some(Value::Bytes([bytes, &[0][..]].concat())),
@@ -52,7 +60,8 @@ pub fn successor(value: &Value) -> Option<Value> {
 /// A value that sorts before `value`.
 pub fn predecessor(value: &Value) -> Option<Value> {
     match value {
-        Value::Uint(number) => number.checked_sub(1).map(Value::Uint),
+        Value::Int(number) => Some(Value::Int(number.checked_sub(1)?)),
+        Value::Variant(index, _) => Some(Value::Variant(index.checked_sub(1)?, String::new())),
         Value::Bool(true) => Some(Value::Bool(false)),
         Value::Text(text) => {
             text.char_indices().last().map(|(end, _)| Value::Text(text[..end].to_owned()))
@@ -70,15 +79,22 @@ fn next_word(word: &str) -> String {
 }
 
 /// Values that a careless comparison could take for `value`, nearest first, each with a name.
-pub fn variations(value: &Value) -> Vec<(&'static str, Value)> {
+pub fn variations(value: &Value, ty: &Ty) -> Vec<(&'static str, Value)> {
     let mut variations = match value {
-        Value::Uint(number) => {
+        Value::Variant(..) => {
+            let neighbours = [("next", successor(value)), ("previous", predecessor(value))];
+            neighbours.into_iter().filter_map(|(way, it)| Some((way, it?))).collect()
+        }
+        Value::Int(number) => {
+            let width = ty.width().unwrap_or(Width::UINT);
             let near = [("one-above", number.checked_add(1)), ("one-below", number.checked_sub(1))];
-            let far =
-                [("2-to-the-32-above", number.checked_add(1 << 32)), ("largest", Some(u64::MAX))];
+            let far = [
+                ("2-to-the-32-above", number.checked_add(1 << 32)),
+                ("largest", Some(width.largest())),
+            ];
             near.into_iter()
                 .chain(far)
-                .filter_map(|(way, it)| Some((way, Value::Uint(it?))))
+                .filter_map(|(way, it)| Some((way, Value::Int(it.filter(|&it| width.holds(it))?))))
                 .collect()
         }
         Value::Bool(flag) => vec![("flipped", Value::Bool(!flag))],
@@ -114,4 +130,15 @@ pub fn variations(value: &Value) -> Vec<(&'static str, Value)> {
     };
     variations.retain(|(_, variation)| variation != value);
     variations
+}
+
+/// Like [`successor`], but bytes keep their length if they can, since a layout may fix it.
+pub fn next_key(value: &Value) -> Option<Value> {
+    let Value::Bytes(bytes) = value else { return successor(value) };
+    let Some(last) = bytes.iter().rposition(|&byte| byte < u8::MAX) else {
+        return successor(value);
+    };
+    Some(Value::Bytes(
+        [&bytes[..last], &[bytes[last] + 1], &vec![0; bytes.len() - last - 1]].concat(),
+    ))
 }

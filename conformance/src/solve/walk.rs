@@ -26,6 +26,7 @@ pub struct Frame<'f> {
 /// An item of a list or map.
 pub struct Entry<'f> {
     pub address: Address,
+    pub index: usize,
     pub key: Option<Value>,
     pub value: &'f Value,
 }
@@ -41,9 +42,11 @@ pub struct Firing<'f> {
 }
 
 pub enum Event<'f> {
-    Check(Firing<'f>),
-    /// The parts of the value disagree on which files there are.
+    Check(&'f Firing<'f>),
+    /// The value disagrees with what its layout says of it.
     Mismatch(Vec<Fix>),
+    /// The layout reads this expression.
+    Formula(&'f Frame<'f>, &'f Expr),
 }
 
 type Visit<'v, B> = &'v mut dyn FnMut(Event<'_>) -> ControlFlow<B>;
@@ -79,7 +82,8 @@ impl<'f> Firing<'f> {
 
 impl<'f> Frame<'f> {
     pub fn at(&self, entry: &'f Entry<'f>) -> Self {
-        let scope = Scope { key: entry.key.as_ref(), ..self.scope.at_item(entry.value) };
+        let index = Some(entry.index);
+        let scope = Scope { key: entry.key.as_ref(), index, ..self.scope.at_item(entry.value) };
         Self { scope, item: Some(&entry.address), ..*self }
     }
 
@@ -108,6 +112,9 @@ impl<'f> Frame<'f> {
             ExprKind::Member { record, index, .. } => {
                 Some(self.locate(record)?.join(Slot::Field(*index)))
             }
+            ExprKind::Element(list, index) => Some(
+                self.locate(list)?.join(Slot::Item(self.scope.amount(index)?.try_into().ok()?)),
+            ),
             ExprKind::Lookup(map, key) => match &*self.scope.eval(key).ok()? {
                 Value::Text(key) => Some(self.locate(map)?.join(Slot::Key(key.clone()))),
                 _ => None,
@@ -136,17 +143,34 @@ impl<'f> Frame<'f> {
             item: None,
             ..*self
         };
+        if let (Some(switch), Value::Case(index, contents)) = (&def.switch, value) {
+            def.selector()
+                .map_or(ControlFlow::Continue(()), |it| visit(Event::Formula(&frame, it)))?;
+            if let Some(fixes) = frame.wrong_case(def, switch, *index, address) {
+                return visit(Event::Mismatch(fixes));
+            }
+            return frame.shape(
+                &def.fields[*index].shape,
+                contents,
+                &address.join(Slot::Field(*index)),
+                visit,
+            );
+        }
         for (index, (field, value)) in def.fields.iter().zip(fields).enumerate() {
-            if !matches!(
-                self.subject.spec.plain(&field.shape),
-                Shape::Int(_) | Shape::Text(_) | Shape::Bytes(_) | Shape::Json(_)
-            ) {
+            let shape = self.subject.spec.plain(&field.shape);
+            let is_free = shape.formula().is_none() && shape.terminator().is_none();
+            if !(is_free
+                && matches!(
+                    shape,
+                    Shape::Int(_) | Shape::Text(_) | Shape::Bytes(_) | Shape::Json(_)
+                ))
+            {
                 let address =
                     if def.is_alias { address.clone() } else { address.join(Slot::Field(index)) };
                 frame.shape(&field.shape, value, &address, visit)?;
             }
             for check in def.checks.iter().filter(|check| check.after == index) {
-                visit(Event::Check(Firing { check, frame, so_far: &[], folder: None }))?;
+                visit(Event::Check(&Firing { check, frame, so_far: &[], folder: None }))?;
             }
         }
         ControlFlow::Continue(())
@@ -159,7 +183,16 @@ impl<'f> Frame<'f> {
         address: &Address,
         visit: Visit<'_, B>,
     ) -> ControlFlow<B> {
+        shape.formula().map_or(ControlFlow::Continue(()), |it| visit(Event::Formula(self, it)))?;
+        if let Some(fixes) = self.mismatch(shape, value, address) {
+            return visit(Event::Mismatch(fixes));
+        }
         match shape {
+            Shape::Wrapped(_, inner) if *value != Value::Absent => {
+                self.shape(inner, value, address, visit)?;
+                self.misfit(shape, value, address)
+                    .map_or(ControlFlow::Continue(()), |it| visit(Event::Mismatch(it)))
+            }
             Shape::Named(used) => self.named(used.ty, Some(used), value, address, visit),
             Shape::Slice(slice) => self.shape(&slice.contents, value, address, visit),
             Shape::Nullable(inner) if *value != Value::Absent => {
@@ -171,6 +204,9 @@ impl<'f> Frame<'f> {
                 let entries = entries(value, address);
                 entries.iter().enumerate().try_for_each(|(index, entry)| {
                     self.shape(&list.item, entry.value, &entry.address, visit)?;
+                    if let Some(fixes) = self.stray_item(list, &entries, index, address) {
+                        return visit(Event::Mismatch(fixes));
+                    }
                     self.at(entry).fire(&list.checks, &entries[..=index], None, visit)
                 })
             }
@@ -186,7 +222,7 @@ impl<'f> Frame<'f> {
         visit: Visit<'_, B>,
     ) -> ControlFlow<B> {
         checks.iter().try_for_each(|check| {
-            visit(Event::Check(Firing { check, frame: self, so_far, folder }))
+            visit(Event::Check(&Firing { check, frame: self, so_far, folder }))
         })
     }
 
@@ -206,7 +242,7 @@ impl<'f> Frame<'f> {
             }
             (false, true) => {
                 let absent = file.name.exprs().filter(|number| self.scope.eval(number).is_err());
-                let naming = absent.flat_map(|number| self.assign(number, &Value::Uint(1), ""));
+                let naming = absent.flat_map(|number| self.assign(number, &Value::Int(1), ""));
                 visit(Event::Mismatch([set(Value::Absent)].into_iter().chain(naming).collect()))
             }
             (false, false) => ControlFlow::Continue(()),
@@ -248,16 +284,18 @@ impl<'f> Frame<'f> {
 pub fn entries<'v>(list: &'v Value, address: &Address) -> Vec<Entry<'v>> {
     match list {
         Value::Map(entries) => {
-            let entry = |(key, value): (&String, _)| Entry {
+            let entry = |(index, (key, value)): (usize, (&String, _))| Entry {
+                index,
                 address: address.join(Slot::Key(key.clone())),
                 key: Some(Value::Text(key.clone())),
                 value,
             };
-            entries.iter().map(entry).collect()
+            entries.iter().enumerate().map(entry).collect()
         }
         _ => {
             let entry = |(index, value)| Entry {
                 address: address.join(Slot::Item(index)),
+                index,
                 key: None,
                 value,
             };

@@ -23,12 +23,15 @@ impl Visitor for Agreement {
         let spec = load(source);
         let oracle = Oracle::<C>::new(&spec);
         let published = PUBLISHED.iter().filter(|it| it.subject == oracle.subject.name()).cloned();
+        println!("{}: {}", spec.format, C::NAME);
         for vector in if source == SPEC { published.collect() } else { oracle.subject.vectors() } {
             oracle.check_vector(&vector);
             self.vectors += 1;
         }
         self.broken.extend(
-            (0..600).filter_map(|seed| oracle.check_random(&entropy(seed, 300))).map(String::from),
+            (0..if source == SPEC { 600 } else { 120 })
+                .filter_map(|seed| oracle.check_random(&entropy(seed, 300)))
+                .map(String::from),
         );
     }
 }

@@ -1,10 +1,10 @@
 //! Vectors, random values and oracles, on V1 and on the specs that test the generator.
 
 mod agreement;
+mod constructs;
 mod removed_checks;
 mod vectors;
 
-use std::path::Path;
 use std::sync::LazyLock;
 
 use segspec_conformance::{Vector, VectorFile};
@@ -26,5 +26,5 @@ fn load(source: &str) -> Spec {
 }
 
 fn derive(spec: &Spec) -> Vec<Vector> {
-    segspec_conformance::derive(spec, Path::new("")).unwrap()
+    segspec_conformance::derive(spec).unwrap()
 }

@@ -1,11 +1,11 @@
 //! What is promised of a set of vectors.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
 
 use segspec_conformance::random::{Dice, entropy};
 use segspec_conformance::{Expect, Subject, Vector};
-use segspec_language::interpret::{Reader, Waiver};
+use segspec_language::interpret::{Reader, Span, Waiver};
+use segspec_runtime::Data;
 
 use crate::{PUBLISHED, V1, derive, load};
 
@@ -77,6 +77,30 @@ fn an_invalid_vector_is_accepted_with_its_rule_switched_off() {
     }
 }
 
+#[test]
+fn the_spans_of_each_accepted_vector_cover_each_byte_once() {
+    for vector in PUBLISHED.iter().filter(|it| it.expect == Expect::Accept) {
+        let subject = Subject::named(&V1, &vector.subject).unwrap();
+        let mut counts: BTreeMap<String, Vec<u8>> = match &vector.data {
+            Data::Bytes(bytes) => [(String::new(), vec![0; bytes.len()])].into(),
+            Data::Files(files) => {
+                files.iter().map(|(name, it)| (name.clone(), vec![0; it.len()])).collect()
+            }
+        };
+        let mut count = |span: &Span<'_>| {
+            counts.get_mut(span.file).unwrap()[span.range()].iter_mut().for_each(|it| *it += 1)
+        };
+        Reader::new(&V1).telling(&mut count).read(
+            subject.ty,
+            &subject.params_from_json(&vector.params).unwrap(),
+            &vector.data,
+        );
+        // The reference leaves files behind that are no part of its index.
+        counts.retain(|_, counts| !vector.name.contains("/sample/") || counts.contains(&1));
+        assert!(counts.values().flatten().all(|&it| it == 1), "{}: {counts:?}", vector.name);
+    }
+}
+
 const NEW_RULE: &str = "      lengths-bounded:
         require: sum(lengths) <= 70000
         doc: A field has few tokens.
@@ -130,9 +154,7 @@ types:
 
 #[test]
 fn a_rule_with_no_vector_needs_an_example() {
-    let error = |source: &str| {
-        segspec_conformance::derive(&load(source), Path::new("")).unwrap_err().to_string()
-    };
+    let error = |source: &str| segspec_conformance::derive(&load(source)).unwrap_err().to_string();
     assert!(error(HARD_RULE).contains("no vector breaks `not-lucky`"));
     let with_example = |bytes| {
         format!(

@@ -1,6 +1,6 @@
 //! The one walk over an index, a segment or a file.
 
-use segspec_runtime::{Depth, Folder, Fork, Report, view};
+use segspec_runtime::{Codec, Depth, Folder, Fork, Report, view};
 use serde::Serialize;
 
 use crate::raw::{self, Observer};
@@ -24,6 +24,35 @@ pub enum View<'a> {
 }
 
 impl Target {
+    /// The type of the spec that its folder is read as, and the first parameters of that.
+    pub fn in_spec(&self) -> (&'static str, Vec<Option<u64>>) {
+        match &self.part {
+            Part::Data => (raw::SegmentData::NAME, Vec::new()),
+            Part::Index => (raw::Index::NAME, Vec::new()),
+            Part::File(name) if [names::SCHEMA, names::MANIFEST].contains(&name.as_str()) => {
+                (raw::Index::NAME, Vec::new())
+            }
+            _ => (raw::Segment::NAME, vec![self.generation(), self.live_docs_to_read()]),
+        }
+    }
+
+    /// How far the file at `path` in its folder is to be read.
+    pub fn depth(&self, path: &str) -> Depth {
+        self.part.depth(path, false)
+    }
+
+    /// Whether the file at `path` in its folder is part of it.
+    pub fn includes(&self, path: &str) -> bool {
+        self.part.includes(path)
+    }
+
+    fn live_docs_to_read(&self) -> Option<u64> {
+        match &self.part {
+            Part::File(name) => names::generation(name, names::live_docs),
+            _ => self.live_docs_generation(),
+        }
+    }
+
     /// Checks the part in `folder`, and gives a view of what is sound.
     pub(crate) fn walk<'a>(
         &self,
@@ -49,8 +78,7 @@ impl Target {
                 index.manifest.map(View::Manifest)
             };
         }
-        let live_docs =
-            names::generation(name, names::live_docs).or_else(|| self.live_docs_generation());
+        let live_docs = self.live_docs_to_read();
         let segment =
             raw::Segment::scan(folder, self.generation(), live_docs, None, report, observer);
         match name {

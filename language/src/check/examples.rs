@@ -6,7 +6,7 @@ use super::Checker;
 use super::mapping::Mapping;
 use crate::diagnostic::Diagnostic;
 use crate::interpret::Value;
-use crate::model::{Example, ExampleData, Medium, Ty, TypeId};
+use crate::model::{Example, ExampleData, Medium, Spec, TypeId};
 use crate::names;
 use crate::syntax::yaml::{Node, Word};
 
@@ -29,10 +29,7 @@ impl<'y> Checker<'y> {
         let type_name =
             self.required(&mapping, "type").and_then(|node| self.word(node, "a type"))?;
         let ty = self.type_named(&type_name, &[])?;
-        if !self.def(ty).stands_alone() {
-            return self
-                .fail(&type_name.span, "this type cannot be read without another around it");
-        }
+        self.example_types.push((ty, type_name.span));
         let (doc, params, data) = (
             self.doc(&mapping),
             self.example_params(&mapping, ty),
@@ -41,6 +38,13 @@ impl<'y> Checker<'y> {
         let breaks = mapping.get("breaks").and_then(|node| self.known_rule(node));
         self.finish(&mapping);
         Some(Example { name: name.text.clone(), doc, ty, params: params?, data, breaks })
+    }
+
+    pub(super) fn check_example_types(&mut self, spec: &Spec) {
+        for (_, span) in self.example_types.iter().filter(|(ty, _)| !spec[*ty].stands_alone()) {
+            self.errors
+                .push(Diagnostic::new(span, "this type cannot be read without another around it"));
+        }
     }
 
     fn example_params(&mut self, mapping: &Mapping<'y>, ty: TypeId) -> Option<Vec<Value>> {
@@ -58,16 +62,7 @@ impl<'y> Checker<'y> {
                     self.lacks(mapping, &format!("`{}` under `params`", param.name))
                 };
             };
-            let word = self.word(node, "a value")?;
-            let value = match param.ty.present() {
-                Ty::Uint => word.text.parse().ok().map(Value::Uint),
-                Ty::Bool => word.text.parse().ok().map(Value::Bool),
-                Ty::Text => Some(Value::Text(word.text)),
-                _ => None,
-            };
-            value.or_else(|| {
-                self.fail(&node.span, format!("expected {}", self.describe(param.ty.present())))
-            })
+            self.literal(node, param.ty.present())
         });
         params.collect()
     }
@@ -89,6 +84,10 @@ impl<'y> Checker<'y> {
 
     pub(super) fn hex(&mut self, node: &Node) -> Option<Vec<u8>> {
         let word = self.word(node, "bytes in hex")?;
+        self.hex_word(&word)
+    }
+
+    pub(super) fn hex_word(&mut self, word: &Word) -> Option<Vec<u8>> {
         let digits: String = word.text.split_whitespace().collect();
         hex::decode(digits)
             .ok()

@@ -3,8 +3,8 @@
 use super::Checker;
 use super::scope::Scope;
 use crate::diagnostic::Diagnostic;
-use crate::model::{Column, Comparison, Expr, ExprKind, Ty};
-use crate::syntax::expr::{self, Ast, AstKind, Operator};
+use crate::model::{Column, Expr, ExprKind, Function, Ty, Width};
+use crate::syntax::expr::{self, Ast, AstKind};
 use crate::syntax::yaml::{Node, Word};
 
 impl Checker<'_> {
@@ -21,10 +21,32 @@ impl Checker<'_> {
     /// An expression that gives an `expected` value, if it gives any.
     pub(super) fn typed(&mut self, ast: &Ast, expected: &Ty, scope: &Scope) -> Option<Expr> {
         let expr = self.expression(ast, scope)?;
-        if expr.ty.present() != expected {
-            return self.mismatch(ast, &self.describe(expected), &expr.ty);
-        }
-        Some(expr)
+        self.coerced(expr, ast, expected)
+    }
+
+    /// `expr` as an `expected` value. An integer only takes on the sign, and not the width.
+    pub(super) fn coerced(&mut self, expr: Expr, ast: &Ast, expected: &Ty) -> Option<Expr> {
+        let kind = match (&expr.kind, expr.ty.present(), expected) {
+            (_, found, _) if found == expected => return Some(expr),
+            (_, Ty::Int(found), Ty::Int(wanted)) if found.is_signed == wanted.is_signed => {
+                return Some(expr);
+            }
+            (&ExprKind::Int(value), _, Ty::Int(wanted)) if wanted.widened().holds(value) => {
+                ExprKind::Int(value)
+            }
+            (ExprKind::Int(_), _, Ty::Int(_)) => {
+                return self.fail(&ast.word.span, "this cannot be negative");
+            }
+            (_, Ty::Int(_), Ty::Int(_)) => ExprKind::Convert(expr.clone().into()),
+            (ExprKind::Text(text), _, Ty::Bytes) => ExprKind::Bytes(text.clone().into_bytes()),
+            (ExprKind::Text(text), _, Ty::Enum(id)) => ExprKind::Variant(
+                self.variant(*id, &Word { text: text.clone(), span: ast.word.span.clone() })?,
+            ),
+            (ExprKind::Call(Function::Sha1 | Function::Sha256, _), _, Ty::Bytes) => expr.kind,
+            _ => return self.mismatch(ast, &self.describe(expected), &expr.ty),
+        };
+        let ty = expected.width().map_or(expected.clone(), |width| Ty::Int(width.widened()));
+        Some(Expr { kind, ty, text: expr.text })
     }
 
     pub(super) fn mismatch<T>(&mut self, ast: &Ast, expected: &str, found: &Ty) -> Option<T> {
@@ -33,14 +55,17 @@ impl Checker<'_> {
 
     pub(super) fn describe(&self, ty: &Ty) -> String {
         match ty {
-            Ty::Uint => "an integer".to_owned(),
+            Ty::Int(width) if width.is_signed => "a signed integer".to_owned(),
+            Ty::Int(_) => "an integer".to_owned(),
+            Ty::Float(_) => "a float".to_owned(),
+            Ty::Unit => "a field with no value".to_owned(),
             Ty::Bool => "a condition".to_owned(),
             Ty::Text => "text".to_owned(),
             Ty::Bytes => "bytes".to_owned(),
             Ty::Number => "a number".to_owned(),
             Ty::List(_) => "a list".to_owned(),
             Ty::Map(_) => "a map".to_owned(),
-            Ty::Record(id) => format!("a `{}`", self.declarations[id.0].name.text),
+            Ty::Record(id) | Ty::Enum(id) => format!("a `{}`", self.declarations[id.0].name.text),
             Ty::Optional(inner) => format!("{} that may be absent", self.describe(inner)),
         }
     }
@@ -51,7 +76,8 @@ impl Checker<'_> {
 
     pub(super) fn expression(&mut self, ast: &Ast, scope: &Scope) -> Option<Expr> {
         let (kind, ty) = match &ast.kind {
-            AstKind::Uint(value) => (ExprKind::Uint(*value), Ty::Uint),
+            AstKind::Uint(value) => (ExprKind::Int((*value).into()), Ty::UINT),
+            AstKind::Negative(operand) => self.negative(operand, scope)?,
             AstKind::Text(text) => (ExprKind::Text(text.clone()), Ty::Text),
             AstKind::Name(name) => self.name(name, ast, scope)?,
             AstKind::Member(record, name) => {
@@ -101,8 +127,9 @@ impl Checker<'_> {
     }
 
     fn field_of(&mut self, record: &Ty, name: &Word) -> Option<(usize, Ty)> {
-        let fields = if let Ty::Record(id) = record { &self.def(*id).fields[..] } else { &[] };
-        if let Some(index) = fields.iter().position(|field| field.name == name.text) {
+        let def = if let Ty::Record(id) = record { Some(self.def(*id)) } else { None };
+        let fields = def.filter(|def| def.switch.is_none()).map_or(&[][..], |def| &def.fields);
+        if let Some(index) = fields.iter().position(|it| it.name == name.text && !it.is_hidden()) {
             return Some((index, fields[index].ty.clone()));
         }
         let message = format!("{} has no field `{}`", self.describe(record), name.text);
@@ -120,61 +147,26 @@ impl Checker<'_> {
                 let key = self.typed(key, &Ty::Text, scope)?;
                 Some((ExprKind::Lookup(base.into(), key.into()), *value))
             }
-            (other, _) => self.mismatch(base_ast, "a map", &other),
-        }
-    }
-
-    fn binary(
-        &mut self,
-        operator: Operator,
-        left: &Ast,
-        right: &Ast,
-        scope: &Scope,
-    ) -> Option<(ExprKind, Ty)> {
-        let ty = match operator {
-            Operator::Compare(comparison) => {
-                return self.comparison(comparison, left, right, scope);
+            (Ty::Bytes | Ty::Text, _) if base.root().is_some() => {
+                let (index, byte) =
+                    (self.typed(key, &Ty::UINT, scope)?, Width { bits: 8, is_signed: false });
+                Some((ExprKind::Element(base.into(), index.into()), Ty::Int(byte)))
             }
-            Operator::Arithmetic(_) => Ty::Uint,
-            Operator::And | Operator::Or => Ty::Bool,
-        };
-        let (left, right) = (self.typed(left, &ty, scope), self.typed(right, &ty, scope));
-        let (left, right) = (left?.into(), right?.into());
-        let kind = match operator {
-            Operator::Arithmetic(operation) => ExprKind::Arithmetic(operation, left, right),
-            Operator::And => ExprKind::And(left, right),
-            _ => ExprKind::Or(left, right),
-        };
-        Some((kind, ty))
-    }
-
-    fn comparison(
-        &mut self,
-        comparison: Comparison,
-        left_ast: &Ast,
-        right_ast: &Ast,
-        scope: &Scope,
-    ) -> Option<(ExprKind, Ty)> {
-        let (left, right) = (self.expression(left_ast, scope), self.expression(right_ast, scope));
-        let (left, right) = (left?, right?);
-        let is_equality = matches!(comparison, Comparison::Equal | Comparison::NotEqual);
-        match (left.ty.present(), right.ty.present()) {
-            (Ty::Number, Ty::Number | Ty::Uint) | (Ty::Uint, Ty::Number) => {}
-            (Ty::Bool, _) if !is_equality => {
-                let error = Diagnostic::new(&left_ast.word.span, "conditions have no order");
-                return self.report(error.help("join two comparisons with `and`"));
-            }
-            (ty, _) if !ty.is_key() && *ty != Ty::Number => {
+            (Ty::List(item), _) if item.is_scalar() && base.root().is_some() => Some((
+                ExprKind::Element(base.into(), self.typed(key, &Ty::UINT, scope)?.into()),
+                *item,
+            )),
+            (Ty::List(_), _) => {
                 let error = Diagnostic::new(
-                    &left_ast.word.span,
-                    format!("{} cannot be compared", self.describe(ty)),
+                    &base_ast.word.span,
+                    "only a list of numbers, bools or enums takes `[n]`",
                 );
-                return self.report(error.help("`len(...)` gives the length of a list"));
+                self.report(error.help(
+                    "a rule beside the list can test `index`, as in `each: index > 0 or ...`",
+                ))
             }
-            (a, b) if a != b => return self.mismatch(right_ast, &self.describe(a), b),
-            _ => {}
+            (other, _) => self.mismatch(base_ast, "a map, a list, text or bytes", &other),
         }
-        Some((ExprKind::Compare(comparison, left.into(), right.into()), Ty::Bool))
     }
 
     /// The items of a list or map, or as in `list.field`, one field of each.
@@ -200,6 +192,6 @@ impl Checker<'_> {
         if matches!(item, Ty::Record(id) if self.def(id).medium == crate::model::Medium::Files) {
             return self.fail(&ast.word.span, "an expression cannot look into a list of folders");
         }
-        Some(Column { over, field, ty, text: ast.word.text.clone() })
+        Some(Column { over, field, ty, test: None, text: ast.word.text.clone() })
     }
 }

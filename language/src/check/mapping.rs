@@ -113,7 +113,10 @@ impl<'y> Checker<'y> {
         for (key, _, asked) in &mapping.entries {
             if !asked.get() && !mapping.has_unknown_key {
                 let message = format!("`{}` does not go with the other keys here", key.text);
-                self.errors.push(Diagnostic::new(&key.span, message));
+                let error = Diagnostic::new(&key.span, message);
+                let frames = ["if", "at", "size", "compressed"].contains(&key.text.as_str());
+                let help = "it frames a field: put the rest in a record of its own, and this on a field of that type";
+                self.errors.push(if frames { error.help(help) } else { error });
             }
         }
     }

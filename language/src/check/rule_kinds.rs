@@ -4,9 +4,7 @@ use super::Checker;
 use super::mapping::Mapping;
 use super::scope::Scope;
 use crate::diagnostic::{Diagnostic, Span};
-use crate::model::{
-    Check, CheckId, CheckKind, Expr, ExprKind, JsonText, Medium, RuleId, Shape, Ty, Var,
-};
+use crate::model::{Check, CheckId, CheckKind, Expr, JsonText, Medium, RuleId, Shape, Ty, Var};
 use crate::syntax::yaml::{Node, Word};
 
 /// The kinds of rule that are about a value as a whole.
@@ -15,6 +13,11 @@ const WHOLE_KINDS: [&str; 4] = ["require", "computed", "json", "checked-by"];
 const ITEM_KINDS: [&str; 6] = ["each", "increasing", "non-decreasing", "unique", "refers", "tiles"];
 /// The most parts in a key.
 const MOST_KEY_PARTS: usize = 4;
+
+/// The keys that a rule can have.
+pub(super) fn keys() -> Vec<&'static str> {
+    [&WHOLE_KINDS[..], &ITEM_KINDS, &["to", "doc", "level"]].concat()
+}
 
 /// One demand of a rule, not yet checked.
 pub(super) struct Clause<'y> {
@@ -45,10 +48,10 @@ impl Rules {
 impl<'y> Checker<'y> {
     pub(super) fn clauses(&mut self, rules: &'y Node) -> Vec<Clause<'y>> {
         let kinds = [&WHOLE_KINDS[..], &ITEM_KINDS].concat();
-        let keys = [&kinds[..], &["to", "doc", "level"]].concat();
+
         let mut clauses = Vec::new();
         for (id, body) in self.entries(rules, "rules by id").unwrap_or_default() {
-            if let Some(mapping) = self.mapping(body, "a rule", &keys) {
+            if let Some(mapping) = self.mapping(body, "a rule", &keys()) {
                 clauses.extend(self.clauses_of(id, &mapping, &kinds));
             }
         }
@@ -87,7 +90,9 @@ impl<'y> Checker<'y> {
                 }
                 _ => continue,
             };
-            rules.checks.extend(self.schedule(clause.rule, kinds, own_field));
+            let checks = self.schedule(clause.rule, kinds, own_field);
+            self.targets.extend(checks.iter().map(|check| (check.id, clause.node.span.clone())));
+            rules.checks.extend(checks);
         }
     }
 
@@ -148,6 +153,17 @@ impl<'y> Checker<'y> {
         }
     }
 
+    /// For a case of a switch, which `is_list` or not.
+    pub(super) fn refuse_all_but_item_rules(&mut self, clauses: &[Clause<'y>], is_list: bool) {
+        for Clause { kind, .. } in clauses {
+            if !is_list || !ITEM_KINDS.contains(&kind.text.as_str()) {
+                let error =
+                    Diagnostic::new(&kind.span, "a case takes only rules on the items of its list");
+                self.errors.push(error.help("give the case a named type, and put the rule there"));
+            }
+        }
+    }
+
     /// Gives a JSON text the names that `rules` have for its faults.
     pub(super) fn name_json_rules(
         &mut self,
@@ -179,6 +195,7 @@ impl<'y> Checker<'y> {
         let checks = kinds.into_iter().map(|kind| {
             self.check_count += 1;
             let check = Check { id: CheckId(self.check_count), rule, kind, after: 0, place: None };
+            self.refuse_computed_note(&check);
             let last = check.exprs().into_iter().flat_map(Expr::vars).filter_map(&field_of).max();
             let place = match &check.kind {
                 CheckKind::Computed { target, .. } => target.root().and_then(&field_of),
@@ -217,10 +234,11 @@ impl<'y> Checker<'y> {
             if target.root().and_then(&field_of).is_none()
                 || !is_reachable
                 || !target.ty.present().is_key()
+|| target.ty.is_optional() && scope.fields_are_stored
             {
                 return self.fail(
                     &name.span,
-                    "only a field that is an integer, a bool, text or bytes can be computed",
+                    "only an integer, bool, enum, text or bytes that is always there can be computed",
                 );
             }
             let word = self.word(formula, "a formula")?;
@@ -262,7 +280,8 @@ impl<'y> Checker<'y> {
         outer.bindings.retain(|binding| matches!(binding.var, Var::Param(_) | Var::Field(_)));
         let ast = self.parse(&word)?;
         let (to, key) = (self.column(&ast, &outer)?, key?);
-        if to.ty != key.ty {
+        let widened = |ty: &Ty| ty.width().map_or(ty.clone(), |width| Ty::Int(width.widened()));
+        if to.ty.is_optional() || widened(&to.ty) != widened(&key.ty) {
             let (key, cell) = (self.describe(&key.ty), self.describe(&to.ty));
             return self.fail(&word.span, format!("the key is {key}, but each of these is {cell}"));
         }
@@ -283,12 +302,4 @@ impl<'y> Checker<'y> {
 
 fn item_field(var: Var) -> Option<usize> {
     if let Var::ItemField(index) = var { Some(index) } else { None }
-}
-
-impl Expr {
-    /// Whether this path is `other`, or leads into it.
-    fn is_within(&self, other: &Expr) -> bool {
-        self.kind == other.kind
-            || matches!(&self.kind, ExprKind::Member { record, .. } if record.is_within(other))
-    }
 }

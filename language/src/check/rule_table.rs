@@ -32,6 +32,22 @@ impl<'y> Checker<'y> {
         rule
     }
 
+    /// The rule that `mapping` names for a fault in its layout, if it names one.
+    pub(super) fn otherwise(&mut self, mapping: &Mapping<'y>) -> Option<Option<RuleId>> {
+        let Some(node) = mapping.get("otherwise") else { return Some(None) };
+        let id = self.word(node, "a rule's id")?;
+        let Some(index) =
+            self.rules.iter().position(|it| it.id.text == id.text && it.level != Level::Note)
+        else {
+            let error =
+                Diagnostic::new(&id.span, format!("there is no rule `{}` that refuses", id.text));
+            return self
+                .report(error.help("give its `doc` and `level` under the top-level `rules:`"));
+        };
+        self.rules[index].is_applied = true;
+        Some(Some(RuleId(index)))
+    }
+
     fn declare_rule(&mut self, id: &Word, mapping: &Mapping<'y>) -> RuleId {
         let doc = Some(self.doc(mapping)).filter(|doc| !doc.is_empty());
         let levels = Level::ALL.map(|level| (level.name(), level));
@@ -74,6 +90,15 @@ impl<'y> Checker<'y> {
 
     pub(super) fn is_note(&self, check: &Check) -> bool {
         self.rules[check.rule.0].level == Level::Note
+    }
+
+    /// Reports a note that would have writers change a valid value.
+    pub(super) fn refuse_computed_note(&mut self, check: &Check) {
+        if check.target().is_some() && self.is_note(check) {
+            let error =
+                Diagnostic::new(&self.rules[check.rule.0].id.span, "a note cannot compute a field");
+            self.errors.push(error.help("a writer would change a valid value; use `require`"));
+        }
     }
 
     pub(super) fn finish_rules(&mut self) -> Vec<Rule> {

@@ -20,11 +20,18 @@ pub(super) struct Scope {
     pub reads_files: bool,
     /// Whether the fields are files, which are absent when they are damaged.
     pub fields_are_files: bool,
+    /// Whether the fields follow each other in bytes, so that `bytes()` can name them.
+    pub fields_are_stored: bool,
 }
 
 impl Scope {
     pub fn bind(&mut self, name: &str, var: Var, ty: Option<Ty>) {
         self.bindings.push(Binding { name: name.to_owned(), var, ty });
+    }
+
+    /// This scope for a layout or an item, which cannot ask for the bytes of fields.
+    pub fn of_values(&self) -> Self {
+        Self { fields_are_stored: false, ..self.clone() }
     }
 
     pub fn get(&self, name: &str) -> Option<&Binding> {

@@ -6,18 +6,23 @@ use super::rule_kinds::{Clause, Rules};
 use super::scope::Scope;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::model::{
-    Delta, Expr, Field, File, Folders, Int, JsonScalar, List, ListKind, Medium, Param, Shape,
-    Slice, Ty, TypeId, Use, Var,
+    Delta, Expr, ExprKind, Field, Int, JsonScalar, List, ListKind, Medium, Param, Shape, Ty,
+    TypeId, Use, Var,
 };
 use crate::syntax::expr::{Ast, AstKind};
 use crate::syntax::yaml::{Kind, Node, Word};
 
 /// The keys that say what a shape is, from the outermost to the innermost.
-const HEADS: [&str; 9] = ["for", "file", "slice", "list", "array", "map", "text", "bytes", "type"];
+pub(super) const HEADS: [&str; 12] = [
+    "for", "file", "slice", "list", "array", "map", "text", "bytes", "type", "magic", "align",
+    "heap",
+];
 
-pub(super) const SHAPE_KEYS: [&str; 14] = [
-    "type", "list", "count", "delta", "text", "bytes", "slice", "offset", "length", "array", "map",
-    "file", "for", "folder",
+#[rustfmt::skip]
+pub(super) const SHAPE_KEYS: [&str; 25] = [
+    "type", "text", "bytes", "list", "count", "until", "terminator", "delta", "magic", "otherwise",
+    "align", "heap", "if", "at", "size", "compressed", "limit", "slice", "offset", "length",
+    "array", "map", "file", "for", "folder",
 ];
 
 /// A shape, and what can be told from it.
@@ -33,8 +38,13 @@ impl Shaped {
         Field { name: name.to_owned(), doc: String::new(), shape, ty, may_be_omitted: false }
     }
 
-    fn bytes(shape: Shape, ty: Ty) -> Self {
+    pub fn bytes(shape: Shape, ty: Ty) -> Self {
         Self { shape, ty, medium: Medium::Bytes }
+    }
+
+    /// No bytes, and no value.
+    pub fn nothing() -> Self {
+        Self::bytes(Shape::Magic(Vec::new(), None), Ty::Unit)
     }
 }
 
@@ -48,7 +58,7 @@ impl<'y> Checker<'y> {
         index: usize,
     ) -> (Option<Shaped>, Rules) {
         let clauses = mapping.get("rules").map(|node| self.clauses(node)).unwrap_or_default();
-        let shaped = self.keyed_shape(mapping, &HEADS, &clauses, scope);
+        let shaped = self.framed_shape(mapping, &HEADS, &clauses, &scope.of_values());
         scope.bind(name, Var::Field(index), shaped.as_ref().map(|shaped| shaped.ty.clone()));
         let mut rules = Rules::default();
         match shaped.as_ref().map(|shaped| &shaped.shape) {
@@ -66,11 +76,11 @@ impl<'y> Checker<'y> {
     /// A shape with no rules of its own: a name, or a length and what it measures.
     pub(super) fn shape(&mut self, node: &'y Node, scope: &Scope) -> Option<Shaped> {
         if let Kind::Map(entries) = &node.kind {
-            if let Some((key, _)) = entries
-                .iter()
-                .find(|(key, _)| ["fields", "object", "list", "array", "map"].contains(&&*key.text))
-            {
-                let error = Diagnostic::new(&key.span, "a record or list in here needs a name");
+            if let Some((key, _)) = entries.iter().find(|(key, _)| {
+                ["fields", "object", "list", "array", "map", "bits", "switch", "enum"]
+                    .contains(&&*key.text)
+            }) {
+                let error = Diagnostic::new(&key.span, "a type like this in here needs a name");
                 return self.report(error.help("declare it under `types:`, and use its name"));
             }
             let heads = ["text", "bytes", "type"];
@@ -92,7 +102,7 @@ impl<'y> Checker<'y> {
         Some(Shaped { shape, ty, medium: Medium::Json })
     }
 
-    fn keyed_shape(
+    pub(super) fn keyed_shape(
         &mut self,
         mapping: &Mapping<'y>,
         heads: &[&str],
@@ -108,20 +118,16 @@ impl<'y> Checker<'y> {
             "file" => self.file(mapping, node, clauses, scope),
             "slice" => self.slice(mapping, node, scope),
             "list" => {
-                let count = self.required(mapping, "count").and_then(|node| self.prefix(node));
-                self.list(mapping, node, count.map(ListKind::Counted), clauses, scope)
+                let kind = self.list_end(mapping, node, scope);
+                self.list(mapping, node, kind, clauses, scope)
             }
             "array" => self.list(mapping, node, Some(ListKind::Array), clauses, scope),
             "map" => self.list(mapping, node, Some(ListKind::Map), clauses, scope),
-            "text" => Some(Shaped::bytes(Shape::Text(self.prefix(node)?), Ty::Text)),
-            "bytes" => Some(Shaped::bytes(Shape::Bytes(self.prefix(node)?), Ty::Bytes)),
+            "text" => Some(Shaped::bytes(Shape::Text(self.length(node, scope)?), Ty::Text)),
+            "bytes" => Some(Shaped::bytes(Shape::Bytes(self.length(node, scope)?), Ty::Bytes)),
+            "magic" | "align" | "heap" => self.hidden_shape(mapping, head, scope),
             _ => self.shape(node, scope),
         }
-    }
-
-    /// The coding of a count, length or offset.
-    pub(super) fn prefix(&mut self, node: &Node) -> Option<Int> {
-        self.choice(node, &Int::ALL.map(|int| (int.name(), int)))
     }
 
     pub(super) fn in_medium(
@@ -153,12 +159,15 @@ impl<'y> Checker<'y> {
     }
 
     fn named_shape(&mut self, word: &Word, scope: &Scope) -> Option<Shaped> {
-        if let Some(int) = Int::ALL.into_iter().find(|int| int.name() == word.text) {
-            return Some(Shaped::bytes(Shape::Int(int), Ty::Uint));
+        if let Some(int) = Int::named(&word.text) {
+            return Some(Shaped::bytes(Shape::Int(int), Ty::Int(int.width())));
+        }
+        if let Some(bits) = Int::all().find(|int| int.float_name().as_ref() == Some(&word.text)) {
+            return Some(Shaped::bytes(Shape::Float(bits), Ty::Float(bits.width().bits)));
         }
         if let Some(scalar) = JsonScalar::ALL.into_iter().find(|it| it.name() == word.text) {
             let ty = match scalar {
-                JsonScalar::Uint => Ty::Uint,
+                JsonScalar::Uint => Ty::UINT,
                 JsonScalar::Bool => Ty::Bool,
                 JsonScalar::String => Ty::Text,
                 JsonScalar::Number => Ty::Number,
@@ -177,6 +186,9 @@ impl<'y> Checker<'y> {
                 kind @ ("text" | "bytes") => {
                     error.help(format!("say what gives its length: `{{ {kind}: uvarint }}`"))
                 }
+                bare if Int::named(&format!("{}be", bare.replace('f', "u"))).is_some() => {
+                    error.help(format!("say which byte comes first: `{bare}be` or `{bare}le`"))
+                }
                 _ => error.suggest(&name.text, self.type_ids.keys().chain(primitives).copied()),
             };
             return self.report(error);
@@ -191,9 +203,11 @@ impl<'y> Checker<'y> {
             AstKind::Call(name, args) => (name, &args[..]),
             _ => return self.fail(&word.span, "expected a type, as `Name` or `Name(arguments)`"),
         };
+        let numbers = Int::all().flat_map(|int| [Some(int.name()), int.float_name()]);
+        let numbers: Vec<String> = numbers.flatten().collect();
         let primitives =
-            [&Int::ALL.map(Int::name)[..], &JsonScalar::ALL.map(JsonScalar::name)].concat();
-        let ty = self.type_named(name, &primitives)?;
+            numbers.iter().map(String::as_str).chain(JsonScalar::ALL.map(JsonScalar::name));
+        let ty = self.type_named(name, &primitives.collect::<Vec<_>>())?;
         let params = self.def(ty).params.clone();
         let omitted = params.iter().skip(args.len()).find(|param| !param.ty.is_optional());
         if args.len() > params.len() || omitted.is_some() {
@@ -207,18 +221,32 @@ impl<'y> Checker<'y> {
     }
 
     fn argument(&mut self, ast: &Ast, param: &Param, scope: &Scope) -> Option<Expr> {
-        let arg = self.typed(ast, param.ty.present(), scope)?;
-        if !param.ty.is_optional() && (arg.may_be_absent() || arg.may_fail()) {
-            let message = format!("this may have no value, but `{}` needs one", param.name);
-            let help = "put `?` after the parameter's type; its rules are then skipped without it";
-            return self.report(Diagnostic::new(&ast.word.span, message).help(help));
+        let arg = self.typed(ast, param.ty.present(), &scope.of_values())?;
+        let reads_optional_param = arg
+            .inputs()
+            .iter()
+            .any(|it| matches!(it.root(), Some(Var::Param(_))) && it.may_be_absent());
+        if !param.ty.is_optional() && reads_optional_param {
+            return self.may_lack_value(&ast.word.span, &arg, param);
         }
-        if arg.ty.present() == &Ty::Text && arg.descendants().iter().any(|it| it.is_derived_text())
-        {
-            return self
-                .fail(&ast.word.span, "a string argument is a field, a parameter or a literal");
+        if arg.is_derived_text() {
+            return self.fail(
+                &ast.word.span,
+                "a string or bytes argument is a field, a parameter or a literal",
+            );
         }
         Some(arg)
+    }
+
+    pub(super) fn may_lack_value<T>(
+        &mut self,
+        span: &Span,
+        arg: &Expr,
+        param: &Param,
+    ) -> Option<T> {
+        let message = format!("`{}` may have no value, but `{}` needs one", arg.text, param.name);
+        let help = "put `?` after the parameter's type; its rules are then skipped without it";
+        self.report(Diagnostic::new(span, message).help(help))
     }
 
     fn list(
@@ -230,28 +258,29 @@ impl<'y> Checker<'y> {
         scope: &Scope,
     ) -> Option<Shaped> {
         let (item, kind) = self.shape(item_node, scope).zip(kind)?;
-        let medium = if let ListKind::Counted(_) = kind { Medium::Bytes } else { Medium::Json };
+        let is_map = matches!(kind, ListKind::Map);
+        let medium =
+            if is_map || matches!(kind, ListKind::Array) { Medium::Json } else { Medium::Bytes };
         let item = self.in_medium(item, medium, &item_node.span)?;
-        if self.takes_rest(&item.shape) {
-            return self.fail(&item_node.span, "this reads to the end, so no item could follow it");
-        }
         let mut item_scope = self.item_scope(&item.ty, scope);
-        if kind == ListKind::Map {
+        if is_map {
             item_scope.bind("key", Var::Key, Some(Ty::Text));
+        } else if medium == Medium::Bytes && item_scope.get("index").is_none() {
+            item_scope.bind("index", Var::Index, Some(Ty::UINT));
         }
         let delta =
             Some(mapping).filter(|_| medium == Medium::Bytes).and_then(|it| it.get("delta"));
         let delta = delta.and_then(|node| self.delta(node, &item.shape, &item_scope));
         let checks = self.item_rules(clauses, &item.shape, &item_scope);
-        let ty = if kind == ListKind::Map { Ty::Map } else { Ty::List }(item.ty.into());
+        let ty = if is_map { Ty::Map } else { Ty::List }(item.ty.into());
         let list = List { kind, item: item.shape, delta, checks };
         Some(Shaped { shape: Shape::List(list.into()), ty, medium })
     }
 
-    fn item_scope(&self, item: &Ty, outer: &Scope) -> Scope {
-        let mut scope = outer.clone();
+    pub(super) fn item_scope(&self, item: &Ty, outer: &Scope) -> Scope {
+        let mut scope = outer.of_values();
         match item {
-            Ty::Record(id) => {
+            Ty::Record(id) if self.def(*id).switch.is_none() => {
                 for (index, field) in self.def(*id).fields.iter().enumerate() {
                     scope.bind(&field.name, Var::ItemField(index), Some(field.ty.clone()));
                 }
@@ -265,132 +294,33 @@ impl<'y> Checker<'y> {
         let name = self.expr(node, scope)?;
         let (delta, shape) = match (&name.kind, self.item_field(item, &name)) {
             (_, Some((index, shape))) => (Delta::Field(index), shape),
-            (crate::model::ExprKind::Var(Var::Item), _) => (Delta::Item, item),
+            (ExprKind::Var(Var::Item), _) => (Delta::Item, item),
             _ => return self.fail(&node.span, "`delta` names `item`, or a field of the item"),
         };
         let plain = match shape {
             Shape::Named(used) => self.def(used.ty).synonym().unwrap_or(shape),
             _ => shape,
         };
-        if !matches!(plain, Shape::Int(_)) {
-            return self.fail(&node.span, "only a plain integer can be stored as a gap");
+        if !matches!(plain, Shape::Int(int) if int.width() == int.width().in_memory()) {
+            return self.fail(
+                &node.span,
+                "only a plain integer of 8, 16, 32 or 64 bits can be stored as a gap",
+            );
         }
         Some(delta)
     }
 
     /// The field that `name` stands for, if `item` is a binary record.
     pub(super) fn item_field(&self, item: &Shape, name: &Expr) -> Option<(usize, &Shape)> {
-        let (Shape::Named(used), crate::model::ExprKind::Var(Var::ItemField(index))) =
-            (item, &name.kind)
-        else {
+        let (Shape::Named(used), ExprKind::Var(Var::ItemField(index))) = (item, &name.kind) else {
             return None;
         };
         let def = self.def(used.ty);
-        def.is_binary_record().then(|| (*index, &def.fields[*index].shape))
-    }
-
-    fn slice(&mut self, mapping: &Mapping<'y>, pool: &Node, scope: &Scope) -> Option<Shaped> {
-        let pool = self.word(pool, "a file's name").and_then(|name| self.fixed_name(&name));
-        let offset = self.required(mapping, "offset").and_then(|node| self.prefix(node));
-        let length = self.required(mapping, "length").and_then(|node| self.prefix(node));
-        let node = self.required(mapping, "type")?;
-        let contents = self.shape(node, scope)?;
-        let contents = self.in_medium(contents, Medium::Bytes, &node.span)?;
-        if !self.pools(&contents.shape).is_empty() {
-            return self.fail(&node.span, "a slice cannot hold another slice");
-        }
-        let slice =
-            Slice { pool: pool?, offset: offset?, length: length?, contents: contents.shape };
-        Some(Shaped::bytes(Shape::Slice(slice.into()), contents.ty))
-    }
-
-    fn file(
-        &mut self,
-        mapping: &Mapping<'y>,
-        name: &Node,
-        clauses: &[Clause<'y>],
-        scope: &Scope,
-    ) -> Option<Shaped> {
-        let name = self.word(name, "a file's name").and_then(|name| self.template(&name, scope));
-        let contents = self.keyed_shape(mapping, &HEADS[3..], clauses, scope)?;
-        let Shaped { shape, ty, .. } = self.in_medium(contents, Medium::Bytes, &mapping.span)?;
-        let name = name?;
-        let ty = if name.may_be_absent() { Ty::Optional(ty.into()) } else { ty };
-        let file = File {
-            name,
-            pools: self.pools(&shape),
-            has_notes: self.has_notes(&shape),
-            contents: shape,
-        };
-        Some(Shaped { shape: Shape::File(file.into()), ty, medium: Medium::Files })
-    }
-
-    fn folders(
-        &mut self,
-        mapping: &Mapping<'y>,
-        over_node: &Node,
-        clauses: &[Clause<'y>],
-        scope: &Scope,
-    ) -> Option<Shaped> {
-        let over = self.expr(over_node, scope)?;
-        let entry = match (&over.ty, over.root()) {
-            (Ty::List(entry), Some(Var::Field(_)))
-                if !over.may_be_absent() && self.lies_in_json(&over) =>
-            {
-                entry
-            }
-            _ => {
-                return self
-                    .fail(&over_node.span, "`for` takes an array from an earlier JSON file");
-            }
-        };
-        let mut scope = self.item_scope(entry, scope);
-        let name =
-            self.required(mapping, "folder").and_then(|node| self.word(node, "a folder's name"))?;
-        let template = self.template(&name, &scope)?;
-        let is_from_entry = |it: &Expr| matches!(it.root(), Some(Var::Item | Var::ItemField(_)));
-        if template.may_be_absent()
-            || template.constant().is_some()
-            || !template.exprs().all(is_from_entry)
-        {
-            return self.fail(
-                &name.span,
-                "a folder takes the numbers in its name from its entry, and needs one",
-            );
-        }
-        let node = self.required(mapping, "type")?;
-        let item = self.shape(node, &scope)?;
-        let Shape::Named(item) = self.in_medium(item, Medium::Files, &node.span)?.shape else {
-            return None;
-        };
-        scope.reads_files = true;
-        let checks = self.folder_rules(clauses, &scope);
-        let ty = Ty::List(Ty::Record(item.ty).into());
-        let shape = Shape::Folders(Folders { over, name: template, item, checks }.into());
-        Some(Shaped { shape, ty, medium: Medium::Files })
-    }
-
-    /// Whether `path` is a field of a JSON object.
-    fn lies_in_json(&self, path: &Expr) -> bool {
-        matches!(path.children()[..], [Expr { ty: Ty::Record(id), .. }] if self.def(*id).holds_json())
-    }
-
-    /// The files that slices in `shape` point into.
-    pub(super) fn pools(&self, shape: &Shape) -> Vec<String> {
-        let pools = shape.layers().flat_map(|layer| match layer {
-            Shape::Slice(slice) => std::slice::from_ref(&slice.pool),
-            Shape::Named(used) => &self.def(used.ty).pools,
-            _ => &[],
-        });
-        pools.cloned().collect()
+        def.is_flat_record().then(|| (*index, &def.fields[*index].shape))
     }
 
     pub(super) fn has_notes(&self, shape: &Shape) -> bool {
         shape.item_checks().iter().any(|check| self.is_note(check))
             || shape.used().is_some_and(|used| self.def(used.ty).has_notes)
-    }
-
-    pub(super) fn takes_rest(&self, shape: &Shape) -> bool {
-        matches!(shape, Shape::Named(used) if self.def(used.ty).takes_rest)
     }
 }

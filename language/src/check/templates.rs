@@ -37,7 +37,7 @@ impl Checker<'_> {
             );
         };
         let ast = self.parse(&inside.part(self.source, 0..number.len()))?;
-        let value = self.typed(&ast, &Ty::Uint, scope)?;
+        let value = self.typed(&ast, &Ty::UINT, scope)?;
         if value.root().is_none() {
             return self.fail(&inside.span, "a name takes its number from a field or parameter");
         }

@@ -90,6 +90,7 @@ impl<'s> Reader<'s> {
                 CheckKind::Require(_) | CheckKind::Computed { .. } => return None,
             })
         };
+        let checks = if self.checks_rules { checks } else { &[] };
         checks.iter().map(|check| (check, memory(check).unwrap_or(Memory::Nothing))).collect()
     }
 
@@ -101,7 +102,8 @@ impl<'s> Reader<'s> {
         scope: &Scope<'_>,
         places: Places<'_>,
     ) -> Result<(), Fault> {
-        let mut due = def.checks.iter().filter(|check| check.after == index);
+        let checks_rules = self.checks_rules;
+        let mut due = def.checks.iter().filter(|check| checks_rules && check.after == index);
         due.try_for_each(|check| {
             let outcome = places.blame(check, |at| self.evaluate(check, scope, at));
             self.judge(check, outcome)
@@ -157,20 +159,19 @@ impl<'s> Reader<'s> {
         scope: &Scope<'_>,
         at: &[u8],
     ) -> Result<(), Fault> {
-        if !check.exprs().into_iter().all(|expr| scope.can_evaluate(expr)) {
-            return Ok(());
-        }
         let rule = &self.spec[check.rule];
         let value_of = |expr: &Expr| scope.eval(expr).ok().map(|value| value.into_owned());
         match &check.kind {
-            CheckKind::Require(condition) => {
+            CheckKind::Require(condition) if scope.can_evaluate(condition) => {
                 check::require(scope.holds(condition) == Ok(true), || {
                     let operands =
                         condition.operands().into_iter().map(|it| (&*it.text, value_of(it).show()));
                     rule.unmet(at, &condition.text, &operands.collect::<Vec<_>>())
                 })
             }
-            CheckKind::Computed { target, formula } => {
+            CheckKind::Computed { target, formula }
+                if scope.can_evaluate(target) && scope.can_evaluate(formula) =>
+            {
                 let stored = value_of(target).unwrap_or_default();
                 check::computed(
                     rule,

@@ -5,7 +5,7 @@ use segspec_runtime::{Fault, read, rule};
 
 use super::checks::Places;
 use super::{Reader, Scope, Typed, Value};
-use crate::model::{JsonScalar, JsonText, List, ListKind, Shape, TypeDef};
+use crate::model::{JsonScalar, JsonText, List, Shape, TypeDef};
 
 impl<'s> Reader<'s> {
     pub(super) fn json_text(
@@ -64,7 +64,7 @@ impl<'s> Reader<'s> {
         raw: Raw<'_>,
     ) -> Result<Value, Fault> {
         match shape {
-            Shape::Json(JsonScalar::Uint) => raw.uint().map(Value::Uint),
+            Shape::Json(JsonScalar::Uint) => raw.uint().map(Value::from),
             Shape::Json(JsonScalar::Bool) => raw.bool().map(Value::Bool),
             Shape::Json(JsonScalar::String) => raw.string().map(Value::Text),
             Shape::Json(JsonScalar::Number) => raw.number().map(Value::Number),
@@ -91,7 +91,7 @@ impl<'s> Reader<'s> {
             let scope = Scope { key: key.as_ref(), ..scope.at_item(&item) };
             self.check_item(&mut checks, None, &scope, places).map(|()| item)
         };
-        if list.kind == ListKind::Map {
+        if list.is_map() {
             raw.map(|key, raw| item(Some(Value::Text(key.to_owned())), raw)).map(Value::Map)
         } else {
             raw.array(|raw| item(None, raw)).map(Value::List)

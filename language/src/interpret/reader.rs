@@ -2,10 +2,13 @@
 
 use std::ops::Range;
 
-use segspec_runtime::{Context, Data, Fault, Folder, Path, Report, Rule, Source, Step};
+use segspec_runtime::{Context, Data, Fault, Folder, Parsed, Report, Rule, Source, read, rule};
 
-use super::Value;
-use crate::model::{CheckId, Spec, TypeId};
+use super::bytes::Around;
+use super::needs::{Need, Needs};
+use super::trace::{Audience, Gloss, Meaning, Origin, Part, Trace};
+use super::{Role, Value};
+use crate::model::{CheckId, Field, Shape, Spec, TypeId};
 
 /// One check, or one whole rule, that a reader is to overlook.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -14,32 +17,6 @@ pub enum Waiver {
     Check(CheckId),
     /// The rule with this id, if breaking it leaves a value to read.
     Rule(String),
-}
-
-/// What some bytes are to the value at their path.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Role {
-    /// The value itself.
-    Value,
-    /// The number of its items.
-    Count,
-    /// The number of its bytes.
-    Length,
-    /// Where it starts in another file.
-    Offset,
-}
-
-/// Bytes that have one meaning.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Span {
-    /// Their file; empty for a type that is made of bytes.
-    pub file: String,
-    /// Their place in it.
-    pub range: Range<usize>,
-    /// The value that they belong to, from the outermost.
-    pub path: Path,
-    /// What they are to it.
-    pub role: Role,
 }
 
 /// All that came of reading.
@@ -53,42 +30,33 @@ pub struct Reading {
     pub broken_check: Option<CheckId>,
     /// How often the waiver was needed.
     pub waived: usize,
-    /// Where each value lies, in reading order, if that was asked for.
-    pub spans: Vec<Span>,
 }
 
 /// Reads values of a spec.
-#[derive(Debug)]
 pub struct Reader<'s> {
     pub(super) spec: &'s Spec,
+    /// Whether it checks the rules that the spec declares, beyond those of the layout.
+    pub(super) checks_rules: bool,
     /// Whether rules of level `note` stop the reader like any other.
     pub(super) seeks_notes: bool,
     pub(super) waiver: Option<Waiver>,
     pub(super) waived: usize,
     pub(super) first_broken: Option<(CheckId, &'s Rule)>,
-    /// The path of the folder that is being read.
-    pub(super) folder: String,
-    trace: Option<Trace>,
-}
-
-#[derive(Debug, Default)]
-struct Trace {
-    spans: Vec<Span>,
-    path: Path,
-    file: String,
-    file_address: usize,
+    pub(super) needs: Needs,
+    pub(super) trace: Option<Trace<'s>>,
 }
 
 impl<'s> Reader<'s> {
-    /// A reader that checks every rule and records no spans.
+    /// A reader that checks every rule and builds the whole value.
     pub fn new(spec: &'s Spec) -> Self {
         Self {
             spec,
+            checks_rules: true,
             seeks_notes: false,
             waiver: None,
             waived: 0,
             first_broken: None,
-            folder: String::new(),
+            needs: Needs::default(),
             trace: None,
         }
     }
@@ -98,9 +66,20 @@ impl<'s> Reader<'s> {
         Self { waiver: Some(waiver), ..self }
     }
 
-    /// Records where each value lies.
-    pub fn tracing(self) -> Self {
-        Self { trace: Some(Trace::default()), ..self }
+    /// Keeps no more of the value than expressions read. The verdict is the same, in little memory.
+    pub fn eliding(self) -> Self {
+        Self { needs: Needs::of(self.spec), ..self }
+    }
+
+    /// Tells `audience` what the bytes mean. If it is also eliding, it passes over what has a known
+    /// size and nobody wants, and so finds no fault there.
+    pub fn telling(self, audience: &'s mut dyn Audience) -> Self {
+        Self { trace: Some(Trace::new(audience)), ..self }
+    }
+
+    /// Goes on for as long as the layout allows, whatever rules of the spec are broken.
+    pub fn without_rules(self) -> Self {
+        Self { checks_rules: false, ..self }
     }
 
     /// Reads `data` as the type `ty`, which must [stand alone](crate::model::TypeDef::stands_alone).
@@ -112,16 +91,25 @@ impl<'s> Reader<'s> {
     }
 
     /// Reads all of `input` as a type that is made of bytes.
-    pub fn read_bytes(mut self, ty: TypeId, params: &[Value], input: &[u8]) -> Reading {
+    pub fn read_bytes(self, ty: TypeId, params: &[Value], input: &[u8]) -> Reading {
+        self.read_file(ty, params, "", input)
+    }
+
+    /// Likewise, for the `input` that findings and spans are to call `name`.
+    pub fn read_file(mut self, ty: TypeId, params: &[Value], name: &str, input: &[u8]) -> Reading {
         let mut report = Report::default();
         let mut read = |reader: &mut Self| {
-            let outcome = reader.in_file("", input, |reader| {
-                reader.whole(input, |reader, input| reader.named(ty, params, &[], input))
+            let outcome = reader.in_file(name, input, |reader| {
+                reader.whole(input, |reader, input| {
+                    reader.named(ty, params, Around::default().needing(Need::Nothing), input)
+                })
             });
-            outcome.map_err(|fault| report.add(fault.locate(input))).unwrap_or_default()
+            outcome
+                .map_err(|fault| report.add(fault.in_file(name, input).locate(input)))
+                .unwrap_or_default()
         };
         let value = read(&mut self);
-        if value != Value::Absent && self.spec[ty].has_notes {
+        if value != Value::Absent && self.spec[ty].has_notes && self.trace.is_none() {
             read(&mut self.note_seeker());
         }
         self.finish(value, report)
@@ -142,7 +130,7 @@ impl<'s> Reader<'s> {
                 .filter(|(_, rule)| Some(*rule) == first_rule)
                 .map(|(id, _)| id),
             waived: self.waived,
-            spans: self.trace.map(|trace| trace.spans).unwrap_or_default(),
+
             value,
             report,
         }
@@ -150,7 +138,12 @@ impl<'s> Reader<'s> {
 
     /// A reader for a second pass over bytes that this one has accepted.
     pub(super) fn note_seeker(&self) -> Self {
-        Self { seeks_notes: true, waiver: self.waiver.clone(), ..Self::new(self.spec) }
+        Self {
+            seeks_notes: true,
+            waiver: self.waiver.clone(),
+            needs: self.needs.clone(),
+            ..Self::new(self.spec)
+        }
     }
 
     /// Whether a fault under `rule` is to be overlooked. If so, it is counted.
@@ -160,30 +153,30 @@ impl<'s> Reader<'s> {
         overlooked
     }
 
-    /// Runs `read` for the part at `step`.
-    pub(super) fn traced<T>(
+    /// Runs `read` for a `part` of the current value, which is stored as `shape`.
+    pub(super) fn within<T>(
         &mut self,
-        step: impl FnOnce() -> Step,
+        part: Part<'s>,
+        shape: Option<&'s Shape>,
         read: impl FnOnce(&mut Self) -> T,
     ) -> T {
-        if let Some(trace) = &mut self.trace {
-            trace.path.0.push(step());
-        }
+        let Some(trace) = &mut self.trace else { return read(self) };
+        trace.enter(part, shape);
         let outcome = read(self);
-        if let Some(trace) = &mut self.trace {
-            trace.path.0.pop();
-        }
+        self.trace.iter_mut().for_each(Trace::leave);
         outcome
     }
 
-    /// Runs `read` for the field `name`, or for the value itself if there is no name.
+    /// Runs `read` for `field`, or for the value itself if there is none.
     pub(super) fn in_field<T: Context>(
         &mut self,
-        name: Option<&str>,
+        field: Option<&'s Field>,
         read: impl FnOnce(&mut Self) -> T,
     ) -> T {
-        match name {
-            Some(name) => self.traced(|| Step::field(name), read).key(name),
+        match field {
+            Some(field) => {
+                self.within(Part::Field(field), Some(&field.shape), read).key(&field.name)
+            }
             None => read(self),
         }
     }
@@ -195,40 +188,67 @@ impl<'s> Reader<'s> {
         contents: &[u8],
         read: impl FnOnce(&mut Self) -> T,
     ) -> T {
-        let outer = self.trace.as_mut().map(|trace| {
-            let file = std::mem::replace(&mut trace.file, format!("{}{name}", self.folder));
-            (file, std::mem::replace(&mut trace.file_address, contents.as_ptr().addr()))
-        });
+        self.counting_from(contents, |trace| ([&trace.folder, name].concat(), None), read)
+    }
+
+    /// Runs `read` over `contents`, whose file and stream `place` gives.
+    pub(super) fn counting_from<T>(
+        &mut self,
+        contents: &[u8],
+        place: impl FnOnce(&Trace<'s>) -> (String, Option<Range<usize>>),
+        read: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let Some(trace) = &mut self.trace else { return read(self) };
+        let (file, stream) = place(trace);
+        let outer = std::mem::replace(
+            &mut trace.origin,
+            Origin { file, address: contents.as_ptr().addr(), stream },
+        );
         let outcome = read(self);
-        if let Some((trace, outer)) = self.trace.as_mut().zip(outer) {
-            (trace.file, trace.file_address) = outer;
+        if let Some(trace) = &mut self.trace {
+            trace.origin = outer;
         }
         outcome
     }
 
-    /// Records that `bytes` of the current file play `role` for the current value.
-    pub(super) fn record_span(&mut self, bytes: &[u8], role: Role) {
-        if let Some(Trace { spans, path, file, file_address }) = &mut self.trace {
-            let start = bytes.as_ptr().addr() - *file_address;
-            spans.push(Span {
-                file: file.clone(),
-                range: start..start + bytes.len(),
-                path: path.clone(),
-                role,
-            });
+    /// Tells that `bytes` of the current file play `role` for the current value.
+    pub(super) fn tell(&mut self, bytes: &[u8], role: Role, meaning: Meaning<'_>) {
+        if let Some(trace) = &mut self.trace {
+            trace.tell(bytes, role, meaning);
         }
+    }
+
+    /// Says how the next integer is to be understood.
+    pub(super) fn gloss(&mut self, gloss: Gloss<'s>) {
+        if let Some(trace) = &mut self.trace {
+            trace.gloss = gloss;
+        }
+    }
+
+    /// Tells that what has been `parsed` off `input` plays `role`.
+    pub(super) fn spanning<'a, T>(
+        &mut self,
+        input: &[u8],
+        role: Role,
+        parsed: Parsed<'a, T>,
+    ) -> Parsed<'a, T> {
+        parsed.inspect(|(rest, _)| self.tell(read::between(input, rest), role, Meaning::Bytes))
+    }
+
+    /// Whether the value that fills `bytes` can go unread, given what is `needed` of it.
+    pub(super) fn passes_over(&self, bytes: &[u8], needed: Need) -> bool {
+        needed == Need::Nothing && self.trace.as_ref().is_some_and(|trace| !trace.wants(bytes))
     }
 
     /// Runs `parser` over all of `input`.
     pub(super) fn whole<'a>(
         &mut self,
         input: &'a [u8],
-        parser: impl FnOnce(&mut Self, &'a [u8]) -> segspec_runtime::Parsed<'a, Value>,
+        parser: impl FnOnce(&mut Self, &'a [u8]) -> Parsed<'a, Value>,
     ) -> Result<Value, Fault> {
-        segspec_runtime::read::whole(input, |input| {
+        read::whole(input, |input| {
             let (rest, value) = parser(self, input)?;
-            let overlooked =
-                !rest.is_empty() && self.overlooks(&segspec_runtime::rule::TRAILING_BYTES);
+            let overlooked = !rest.is_empty() && self.overlooks(&rule::TRAILING_BYTES);
             Ok((if overlooked { &rest[rest.len()..] } else { rest }, value))
         })
     }

@@ -1,15 +1,12 @@
-//! Values of any spec, and their spelling in JSON.
+//! Values of any spec.
 
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
-use segspec_runtime::json::{self, Number, ToJson};
-use segspec_runtime::serde_with::{DeserializeAs, SerializeAs};
-use segspec_runtime::{Context, Error, Fault, Show, rule, wire};
-use serde::{Deserialize, Serialize, Serializer};
-use serde_json::Value as Json;
+use segspec_runtime::Show;
+use segspec_runtime::json::Number;
 
-use crate::model::{Field, Spec, Ty};
+use crate::model::{Spec, TypeId};
 
 /// A value of some type of a spec.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -19,8 +16,14 @@ pub enum Value {
     Absent,
     /// True or false.
     Bool(bool),
+    /// What a magic value, padding or a heap gives.
+    Unit,
     /// An integer.
-    Uint(u64),
+    Int(i128),
+    /// The bits of a float, and how many it has.
+    Float(u64, u32),
+    /// A value of an enum: its place among them, and its name.
+    Variant(usize, String),
     /// A JSON number.
     Number(Number),
     /// A string.
@@ -29,16 +32,54 @@ pub enum Value {
     Bytes(Vec<u8>),
     /// A list.
     List(Vec<Value>),
+    /// A list, text or bytes of which only the length has been kept.
+    Elided(usize),
     /// Values by key.
     Map(BTreeMap<String, Value>),
     /// The fields of a record, in order.
     Record(Vec<Value>),
+    /// One case of a switch: its place among them, and what it holds.
+    Case(usize, Box<Value>),
+}
+
+impl From<u64> for Value {
+    fn from(value: u64) -> Self {
+        Self::Int(value.into())
+    }
 }
 
 impl Value {
     /// The integer, or 0 for anything else.
+    pub fn int(&self) -> i128 {
+        if let Self::Int(value) = self { *value } else { 0 }
+    }
+
+    /// Likewise, for one that cannot be negative.
     pub fn uint(&self) -> u64 {
-        if let Self::Uint(value) = self { *value } else { 0 }
+        self.int().try_into().unwrap_or_default()
+    }
+
+    /// Any kind of number, as nearly as a float can say it.
+    pub fn float(&self) -> f64 {
+        match *self {
+            Self::Number(ref number) => number.as_f64(),
+            Self::Float(bits, 32) => f32::from_bits(bits as u32).into(),
+            Self::Float(bits, _) => f64::from_bits(bits),
+            _ => self.int() as f64,
+        }
+    }
+
+    /// The float of so many `bits` that is nearest to `value`.
+    pub fn from_float(value: f64, bits: u32) -> Self {
+        Self::Float(
+            if bits == 32 { (value as f32).to_bits().into() } else { value.to_bits() },
+            bits,
+        )
+    }
+
+    /// The value at `index` of the enum `id`.
+    pub fn variant(spec: &Spec, id: TypeId, index: usize) -> Self {
+        Self::Variant(index, spec.enum_of(id).variants[index].name.clone())
     }
 
     /// The raw bytes, or those of the text. Anything else has none.
@@ -68,68 +109,20 @@ impl Value {
     pub fn length(&self) -> usize {
         match self {
             Self::List(items) => items.len(),
+            Self::Elided(length) => *length,
             Self::Map(entries) => entries.len(),
             other => other.bytes().len(),
         }
     }
 
     /// The order that comparisons see. Numbers compare by their value, with integers too.
-    pub fn compare(&self, other: &Self) -> Ordering {
-        let float = |value: &Self| {
-            if let Self::Number(number) = value { number.as_f64() } else { value.uint() as f64 }
-        };
-        match (self, other) {
-            // Numbers are finite, so they always have an order.
-            (Self::Number(_), _) | (_, Self::Number(_)) => {
-                float(self).partial_cmp(&float(other)).unwrap_or(Ordering::Equal)
-            }
-            _ => self.cmp(other),
+    pub fn compare(&self, other: &Self) -> Option<Ordering> {
+        let is_float = |value: &Self| matches!(value, Self::Number(_) | Self::Float(..));
+        if is_float(self) || is_float(other) {
+            self.float().partial_cmp(&other.float())
+        } else {
+            Some(self.cmp(other))
         }
-    }
-
-    /// The value of type `ty` that `json` spells. Unknown keys are errors.
-    pub fn from_json(spec: &Spec, ty: &Ty, json: &Json) -> Result<Self, Error> {
-        convert(spec, ty, json).map_err(|fault| fault.locate(&[]).into())
-    }
-}
-
-fn convert(spec: &Spec, ty: &Ty, json: &Json) -> Result<Value, Fault> {
-    let scalar = |value: Result<Value, serde_json::Error>| {
-        value.map_err(|error| rule::VALUE_SHAPE.refuses(error.to_string()))
-    };
-    match (ty, json) {
-        (Ty::Optional(_), Json::Null) => Ok(Value::Absent),
-        (Ty::Optional(inner), _) => convert(spec, inner, json),
-        (Ty::Uint, _) => scalar(wire::Int::deserialize_as(json).map(Value::Uint)),
-        (Ty::Bool, _) => scalar(bool::deserialize(json).map(Value::Bool)),
-        (Ty::Text, _) => scalar(String::deserialize(json).map(Value::Text)),
-        (Ty::Bytes, _) => scalar(<wire::Hex>::deserialize_as(json).map(Value::Bytes)),
-        (Ty::Number, _) => scalar(Number::deserialize(json).map(Value::Number)),
-        (Ty::List(item), Json::Array(items)) => {
-            let items =
-                items.iter().enumerate().map(|(at, json)| convert(spec, item, json).item(at));
-            items.collect::<Result<_, _>>().map(Value::List)
-        }
-        (Ty::Map(item), Json::Object(entries)) => {
-            let entries = entries
-                .iter()
-                .map(|(key, json)| Ok((key.clone(), convert(spec, item, json).key(key)?)));
-            entries.collect::<Result<_, _>>().map(Value::Map)
-        }
-        (Ty::Record(id), Json::Object(entries)) => {
-            let fields = &spec[*id].fields;
-            if let Some(key) = entries.keys().find(|key| fields.iter().all(|it| it.name != **key)) {
-                return Err(rule::VALUE_SHAPE.refuses(format!("unknown field {}", key.show())));
-            }
-            let fields = fields.iter().map(|Field { name, ty, .. }| match entries.get(name) {
-                Some(json) => convert(spec, ty, json).key(name),
-                None if ty.is_optional() => Ok(Value::Absent),
-                None => Err(rule::VALUE_SHAPE.refuses(format!("missing field {}", name.show()))),
-            });
-            fields.collect::<Result<_, _>>().map(Value::Record)
-        }
-        (Ty::List(_), _) => Err(rule::VALUE_SHAPE.refuses("expected an array")),
-        (Ty::Map(_) | Ty::Record(_), _) => Err(rule::VALUE_SHAPE.refuses("expected an object")),
     }
 }
 
@@ -137,81 +130,13 @@ impl Show for Value {
     fn show(&self) -> String {
         match self {
             Self::Bool(value) => value.show(),
-            Self::Uint(value) => value.show(),
-            Self::Number(value) => value.as_f64().show(),
-            Self::Text(value) => value.show(),
+            Self::Int(value) => value.show(),
+            Self::Number(_) | Self::Float(..) => self.float().show(),
+            Self::Text(value) | Self::Variant(_, value) => value.show(),
             Self::Bytes(value) => value.show(),
-            Self::Absent => "null".to_owned(),
-            Self::List(_) | Self::Map(_) | Self::Record(_) => "...".to_owned(),
-        }
-    }
-}
-
-/// A value with its type, which knows the names of its fields.
-///
-/// [`Serialize`] spells it as `dump` does. [`ToJson`] spells it as a JSON file stores it.
-#[derive(Clone, Copy, Debug)]
-pub struct Typed<'a> {
-    /// The spec.
-    pub spec: &'a Spec,
-    /// The type.
-    pub ty: &'a Ty,
-    /// The value.
-    pub value: &'a Value,
-}
-
-impl<'a> Typed<'a> {
-    /// The parts of a list, map or record. Those of a list have no names.
-    fn parts(&self) -> Vec<(&'a str, Self)> {
-        let typed = |ty, value| Self { spec: self.spec, ty, value };
-        match (self.ty.present(), self.value) {
-            (Ty::List(ty), Value::List(items)) => {
-                items.iter().map(|item| ("", typed(ty, item))).collect()
-            }
-            (Ty::Map(ty), Value::Map(entries)) => {
-                entries.iter().map(|(key, value)| (key.as_str(), typed(ty, value))).collect()
-            }
-            (Ty::Record(id), Value::Record(values)) => {
-                let fields = self.spec[*id].fields.iter().zip(values);
-                fields
-                    .map(|(field, value)| (field.name.as_str(), typed(&field.ty, value)))
-                    .collect()
-            }
-            _ => Vec::new(),
-        }
-    }
-}
-
-impl Serialize for Typed<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match self.value {
-            Value::Absent => serializer.serialize_none(),
-            Value::Bool(value) => value.serialize(serializer),
-            Value::Uint(value) => wire::Int::serialize_as(value, serializer),
-            Value::Number(value) => value.serialize(serializer),
-            Value::Text(value) => value.serialize(serializer),
-            Value::Bytes(value) => <wire::Hex>::serialize_as(value, serializer),
-            Value::List(_) => {
-                serializer.collect_seq(self.parts().into_iter().map(|(_, item)| item))
-            }
-            Value::Map(_) | Value::Record(_) => serializer.collect_map(self.parts()),
-        }
-    }
-}
-
-impl ToJson for Typed<'_> {
-    fn to_json(&self, out: &mut json::Writer<'_>) {
-        let parts = self.parts().into_iter();
-        match self.value {
-            Value::Absent | Value::Bytes(_) => out.literal("null"),
-            Value::Bool(value) => value.to_json(out),
-            Value::Uint(value) => value.to_json(out),
-            Value::Number(value) => value.to_json(out),
-            Value::Text(value) => value.to_json(out),
-            Value::List(_) => parts.map(|(_, item)| item).collect::<Vec<_>>().to_json(out),
-            Value::Map(_) | Value::Record(_) => {
-                let sorted: BTreeMap<&str, Self> = parts.collect();
-                out.object(sorted.iter().map(|(key, value)| (*key, value as &dyn ToJson)));
+            Self::Absent | Self::Unit => "null".to_owned(),
+            Self::List(_) | Self::Elided(_) | Self::Map(_) | Self::Record(_) | Self::Case(..) => {
+                "...".to_owned()
             }
         }
     }

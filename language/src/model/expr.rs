@@ -1,14 +1,21 @@
 //! Typed expressions.
 
 use std::cmp::Ordering;
+use std::ops::Range;
 
-use super::TypeId;
+use super::{TypeId, Width};
 
 /// The type of an expression.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Ty {
-    /// An integer from 0 to 2^64 - 1.
-    Uint,
+    /// An integer.
+    Int(Width),
+    /// A float of 32 or 64 bits.
+    Float(u32),
+    /// One of the names of an enum.
+    Enum(TypeId),
+    /// Nothing: what a magic value, padding or a heap gives.
+    Unit,
     /// True or false.
     Bool,
     /// A string.
@@ -21,13 +28,40 @@ pub enum Ty {
     List(Box<Ty>),
     /// Values by string keys.
     Map(Box<Ty>),
-    /// Named fields.
+    /// Named fields, or for a switch, one of its named cases.
     Record(TypeId),
     /// A value that may be absent.
     Optional(Box<Ty>),
 }
 
 impl Ty {
+    /// An integer from 0 to 2^64 - 1.
+    pub const UINT: Self = Self::Int(Width::UINT);
+
+    /// Its range, if it is an integer or may be one.
+    pub fn width(&self) -> Option<Width> {
+        if let Self::Int(width) = self.present() { Some(*width) } else { None }
+    }
+
+    /// The record that it is, or is a list or map of.
+    pub fn record(&self) -> Option<TypeId> {
+        match self.present() {
+            Self::Record(id) => Some(*id),
+            Self::List(item) | Self::Map(item) => item.record(),
+            _ => None,
+        }
+    }
+
+    /// Whether it is an integer that can be negative.
+    pub fn is_signed(&self) -> bool {
+        self.width().is_some_and(|width| width.is_signed)
+    }
+
+    /// Whether its values are small, and have no parts.
+    pub fn is_scalar(&self) -> bool {
+        matches!(self, Self::Int(_) | Self::Float(_) | Self::Enum(_) | Self::Bool)
+    }
+
     /// The type of the value when it is present.
     pub fn present(&self) -> &Self {
         if let Self::Optional(inner) = self { inner } else { self }
@@ -40,7 +74,7 @@ impl Ty {
 
     /// Whether values have an order, and so can be keys.
     pub fn is_key(&self) -> bool {
-        matches!(self, Self::Uint | Self::Bool | Self::Text | Self::Bytes)
+        matches!(self, Self::Int(_) | Self::Enum(_) | Self::Bool | Self::Text | Self::Bytes)
     }
 }
 
@@ -57,6 +91,12 @@ pub enum Var {
     ItemField(usize),
     /// The current item's key in a map.
     Key,
+    /// The current item's number, from 0.
+    Index,
+    /// The size that a writer has measured for a field.
+    Size(usize),
+    /// The offset at which a writer has put a field.
+    Offset(usize),
 }
 
 /// An expression that has been checked.
@@ -74,7 +114,17 @@ pub struct Expr {
 #[derive(Clone, Debug, PartialEq)]
 pub enum ExprKind {
     /// An integer.
-    Uint(u64),
+    Int(i128),
+    /// Raw bytes.
+    Bytes(Vec<u8>),
+    /// The value of an enum at this place among them.
+    Variant(usize),
+    /// An integer as a signed one, or as an unsigned one. That fails below 0 or above 2^64 - 1.
+    Convert(Box<Expr>),
+    /// The item of a list, or the byte, with this number. It fails if there is none.
+    Element(Box<Expr>, Box<Expr>),
+    /// The bytes in which these fields of the record are stored.
+    Stored(Range<usize>),
     /// `true` or `false`.
     Bool(bool),
     /// A string.
@@ -119,8 +169,10 @@ pub struct Column {
     pub over: Expr,
     /// The field's place in an item.
     pub field: Option<usize>,
-    /// The type of each cell.
+    /// The type of that field, or of an item.
     pub ty: Ty,
+    /// If set, each cell is whether that compares so with this constant.
+    pub test: Option<(Comparison, Expr)>,
     /// How the spec spells it.
     pub text: String,
 }
@@ -138,8 +190,9 @@ pub enum Comparison {
 }
 
 impl Comparison {
-    /// Whether it holds for two values that compare as `ordering`.
-    pub fn holds(self, ordering: Ordering) -> bool {
+    /// Whether it holds for two values that compare as `ordering`. A NaN has none.
+    pub fn holds(self, ordering: Option<Ordering>) -> bool {
+        let Some(ordering) = ordering else { return self == Self::NotEqual };
         match self {
             Self::Equal => ordering.is_eq(),
             Self::NotEqual => ordering.is_ne(),
@@ -161,6 +214,28 @@ pub enum Arithmetic {
     Divide,
     Remainder,
     CeilDiv,
+    ExactDiv,
+    Min,
+    Max,
+    And,
+    Or,
+    Xor,
+    ShiftLeft,
+    ShiftRight,
+}
+
+impl Arithmetic {
+    /// Whether it works on negative integers too.
+    pub fn takes_signs(self) -> bool {
+        use Arithmetic::*;
+        matches!(self, Add | Subtract | Multiply | Divide | Remainder | Min | Max)
+    }
+
+    /// Whether it has a result for any operands.
+    pub fn is_total(self) -> bool {
+        use Arithmetic::*;
+        matches!(self, Min | Max | And | Or | Xor | ShiftRight)
+    }
 }
 
 /// A function of one value.
@@ -168,12 +243,27 @@ pub enum Arithmetic {
 pub enum Function {
     /// The items of a list or map, or the bytes of text or raw bytes.
     Len,
-    /// See [`segspec_runtime::functions::sha256`].
+    /// A digest: raw bytes, or where the expression is text, lower-case hex.
     Sha256,
+    /// Likewise.
+    Sha1,
+    /// See [`segspec_runtime::checksums::crc32`].
+    Crc32,
+    /// See [`segspec_runtime::checksums::crc32c`].
+    Crc32c,
+    /// See [`segspec_runtime::checksums::adler32`].
+    Adler32,
     /// See [`segspec_runtime::functions::ascii_json`].
     AsciiJson,
     /// See [`segspec_runtime::functions::bit_length`].
     BitLength,
+}
+
+impl Function {
+    /// Whether it is a checksum or a digest.
+    pub fn is_checksum(self) -> bool {
+        !matches!(self, Self::Len | Self::AsciiJson | Self::BitLength)
+    }
 }
 
 /// A function of one column.
@@ -183,6 +273,8 @@ pub enum Aggregate {
     Count,
     /// The sum of the cells. It fails on overflow.
     Sum,
+    /// The highest cell, or 0.
+    Max,
 }
 
 /// The name of a file or folder. Data supplies only digits, so it cannot lead anywhere else.
@@ -233,9 +325,18 @@ impl Expr {
     pub fn children(&self) -> Vec<&Expr> {
         use ExprKind::*;
         match &self.kind {
-            Uint(_) | Bool(_) | Text(_) | Var(_) => Vec::new(),
-            Member { record: only, .. } | Present(only) | Not(only) | Call(_, only) => vec![only],
-            Lookup(a, b) | And(a, b) | Or(a, b) | Compare(_, a, b) | Arithmetic(_, a, b) => {
+            Int(_) | Bool(_) | Text(_) | Bytes(_) | Variant(_) | Stored(_) | Var(_) => Vec::new(),
+            Member { record: only, .. }
+            | Convert(only)
+            | Present(only)
+            | Not(only)
+            | Call(_, only) => vec![only],
+            Lookup(a, b)
+            | Element(a, b)
+            | And(a, b)
+            | Or(a, b)
+            | Compare(_, a, b)
+            | Arithmetic(_, a, b) => {
                 vec![a, b]
             }
             File(name) => name.exprs().collect(),
@@ -248,10 +349,11 @@ impl Expr {
         [self].into_iter().chain(self.children().into_iter().flat_map(Expr::descendants)).collect()
     }
 
-    /// The names that it reads.
+    /// The names that it reads. Of stored fields, that is the last.
     pub fn vars(&self) -> impl Iterator<Item = Var> {
-        self.descendants().into_iter().filter_map(|expr| match expr.kind {
-            ExprKind::Var(var) => Some(var),
+        self.descendants().into_iter().filter_map(|expr| match &expr.kind {
+            ExprKind::Var(var) => Some(*var),
+            ExprKind::Stored(fields) => fields.end.checked_sub(1).map(Var::Field),
             _ => None,
         })
     }
@@ -276,7 +378,7 @@ impl Expr {
     /// The paths and files that must all be present for it to have a value.
     pub fn inputs(&self) -> Vec<&Expr> {
         match &self.kind {
-            ExprKind::File(_) => vec![self],
+            ExprKind::File(_) | ExprKind::Stored(_) => vec![self],
             ExprKind::Present(_) => Vec::new(),
             _ if self.root().is_some() => vec![self],
             _ => self.children().into_iter().flat_map(Expr::inputs).collect(),
@@ -288,12 +390,37 @@ impl Expr {
         self.inputs().into_iter().flat_map(Expr::descendants).any(|expr| expr.ty.is_optional())
     }
 
-    /// Whether it can overflow, divide by zero, or look up a key that is not there.
+    /// Whether it can overflow, divide by zero, or look up something that is not there.
     pub fn may_fail(&self) -> bool {
-        self.descendants().iter().any(|expr| {
-            use ExprKind::*;
-            matches!(expr.kind, Lookup(..) | Arithmetic(..) | Aggregate(super::Aggregate::Sum, _))
+        self.descendants().iter().any(|expr| match expr.kind {
+            ExprKind::Lookup(..)
+            | ExprKind::Element(..)
+            | ExprKind::Aggregate(Aggregate::Sum, _) => true,
+            ExprKind::Arithmetic(operation, ..) => !operation.is_total(),
+            ExprKind::Convert(_) => !expr.ty.is_signed(),
+            _ => false,
         })
+    }
+
+    /// Its value, if it is an unsigned integer that stands as it is.
+    pub fn constant(&self) -> Option<u64> {
+        if let ExprKind::Int(value) = self.kind { value.try_into().ok() } else { None }
+    }
+
+    /// Whether it reads the bytes in which fields are stored.
+    pub fn reads_stored(&self) -> bool {
+        self.descendants().iter().any(|expr| matches!(expr.kind, ExprKind::Stored(_)))
+    }
+
+    /// Whether this path is `other`, or leads into it.
+    pub fn is_within(&self, other: &Expr) -> bool {
+        self.kind == other.kind
+            || matches!(&self.kind, ExprKind::Member { record, .. } if record.is_within(other))
+    }
+
+    /// Whether it reads the value at `path`, a part of that, or a whole that has it.
+    pub fn reads(&self, path: &Expr) -> bool {
+        self.inputs().iter().any(|input| input.is_within(path) || path.is_within(input))
     }
 
     /// The values that a finding quotes to show why this condition is false.
@@ -303,8 +430,8 @@ impl Expr {
         let mut pending = vec![self];
         while let Some(expr) = pending.pop() {
             let quoted = match &expr.kind {
-                Uint(_) | Bool(_) | Text(_) => Vec::new(),
-                Not(_) | And(..) | Or(..) | Compare(..) | Arithmetic(..) => {
+                Int(_) | Bool(_) | Text(_) | Bytes(_) | Variant(_) => Vec::new(),
+                Convert(_) | Not(_) | And(..) | Or(..) | Compare(..) | Arithmetic(..) => {
                     pending.extend(expr.children().into_iter().rev());
                     Vec::new()
                 }
@@ -321,7 +448,9 @@ impl Expr {
 
     fn lookup_keys(&self) -> Vec<&Expr> {
         let keys = self.descendants().into_iter().filter_map(|expr| match &expr.kind {
-            ExprKind::Lookup(_, key) if key.root().is_some() => Some(&**key),
+            ExprKind::Lookup(_, key) | ExprKind::Element(_, key) if key.root().is_some() => {
+                Some(&**key)
+            }
             _ => None,
         });
         keys.collect()
@@ -329,6 +458,9 @@ impl Expr {
 
     /// Whether it makes a new string, where other expressions borrow one.
     pub fn is_derived_text(&self) -> bool {
-        matches!(self.kind, ExprKind::Call(Function::Sha256 | Function::AsciiJson, _))
+        matches!(
+            self.kind,
+            ExprKind::Call(Function::Sha256 | Function::Sha1 | Function::AsciiJson, _)
+        )
     }
 }

@@ -1,18 +1,27 @@
 //! A spec that has passed the checker: every name resolved and every expression typed.
 
 mod expr;
+mod numbers;
 mod rules;
 mod shape;
+mod traits;
+mod types;
 
+use std::collections::BTreeSet;
 use std::ops::Index;
 
 pub use expr::{
     Aggregate, Arithmetic, Column, Comparison, Expr, ExprKind, Function, Part, Template, Ty, Var,
 };
+pub use numbers::{Int, Width};
 pub use rules::{Check, CheckId, CheckKind, RuleId};
-use segspec_runtime::Rule;
-use segspec_runtime::json::{self, Escape};
-pub use shape::{Delta, File, Folders, Int, JsonScalar, List, ListKind, Shape, Slice, Use};
+use segspec_runtime::{Rule, json, rule};
+pub use shape::{
+    Amount, Bits, Delta, Enum, File, Folders, JsonScalar, Length, List, ListKind, Shape, Slice,
+    Use, Variant, Wrapper,
+};
+pub use traits::Traits;
+pub use types::{Field, Fill, JsonText, Medium, Param, Switch, TypeDef};
 
 /// A format.
 #[derive(Clone, Debug)]
@@ -25,12 +34,16 @@ pub struct Spec {
     pub doc: String,
     /// Its types, in the order of the source.
     pub types: Vec<TypeDef>,
+    /// How many of them are not imported. Those come first.
+    pub own_types: usize,
     /// The rules that it declares.
     pub rules: Vec<Rule>,
     /// The vectors that its author has added.
     pub examples: Vec<Example>,
-    /// Its YAML.
+    /// Its YAML, followed by that of all it imports. [`Spec::load`] takes this as it is.
     pub source: String,
+    /// The files that it was loaded from.
+    pub files: Vec<std::path::PathBuf>,
 }
 
 /// Input that a spec gives as an example of a type.
@@ -63,92 +76,6 @@ pub enum ExampleData {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct TypeId(pub usize);
 
-/// What the values of a type are stored as.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Medium {
-    /// A run of bytes.
-    Bytes,
-    /// A value inside a JSON text.
-    Json,
-    /// Files in a folder.
-    Files,
-}
-
-/// A named type.
-#[derive(Clone, Debug)]
-pub struct TypeDef {
-    /// Its name.
-    pub name: String,
-    /// What it is.
-    pub doc: String,
-    /// What it must be told from outside.
-    pub params: Vec<Param>,
-    /// What it is stored as.
-    pub medium: Medium,
-    /// Set if its bytes are a JSON text. Its fields are then JSON values.
-    pub json: Option<JsonText>,
-    /// Whether it only names a shape. It then has one field, `value`, which its values omit.
-    pub is_alias: bool,
-    /// Its parts, in the order in which they are read.
-    pub fields: Vec<Field>,
-    /// Whether a JSON object may have keys beyond its fields.
-    pub ignores_other_keys: bool,
-    /// Its rules on its own fields.
-    pub checks: Vec<Check>,
-    /// The rules that a walk over its values must verify.
-    pub checked_by_code: Vec<RuleId>,
-    /// The files that its slices point into, which the folder around it must open.
-    pub pools: Vec<String>,
-    /// Whether any rule in its bytes has the level `note`.
-    pub has_notes: bool,
-    /// Whether it reads to the end of its input.
-    pub takes_rest: bool,
-    /// The type of its values in expressions.
-    pub ty: Ty,
-}
-
-/// Something that a type is told from outside.
-///
-/// Any parameter can be unknown, as when the file that it comes from is damaged. The rules that
-/// read it are then not checked.
-#[derive(Clone, Debug)]
-pub struct Param {
-    /// Its name.
-    pub name: String,
-    /// What it is.
-    pub doc: String,
-    /// Its type: [`Ty::Optional`] if users of the type may leave it out.
-    pub ty: Ty,
-}
-
-/// A part of a record.
-#[derive(Clone, Debug)]
-pub struct Field {
-    /// Its name, which in a JSON object is its key.
-    pub name: String,
-    /// What it is.
-    pub doc: String,
-    /// How it is stored.
-    pub shape: Shape,
-    /// The type of its values in expressions.
-    pub ty: Ty,
-    /// Whether a JSON object may lack its key, which then counts as null.
-    pub may_be_omitted: bool,
-}
-
-/// How a JSON text lies in bytes.
-#[derive(Clone, Debug)]
-pub struct JsonText {
-    /// The length in front of it. Without one, it runs to the end of the input.
-    pub length: Option<Int>,
-    /// What writers escape.
-    pub escape: Escape,
-    /// The rule that malformed JSON breaks, if it has a name of its own.
-    pub well_formed: Option<RuleId>,
-    /// The rule that any spelling but the written one breaks.
-    pub canonical: Option<RuleId>,
-}
-
 impl Spec {
     /// The ids of all types.
     pub fn type_ids(&self) -> impl DoubleEndedIterator<Item = TypeId> + use<> {
@@ -162,37 +89,130 @@ impl Spec {
 
     /// The rule called `id`, be it declared or built in.
     pub fn rule_named(&self, id: &str) -> Option<&Rule> {
-        let built_in = segspec_runtime::rule::BUILT_IN.iter().copied();
+        let built_in = rule::BUILT_IN.iter().copied();
         self.rules.iter().chain(built_in).find(|rule| rule.id == id)
     }
 
     /// Every shape in every type.
     pub fn shapes(&self) -> impl Iterator<Item = &Shape> {
-        self.types.iter().flat_map(|def| &def.fields).flat_map(|field| field.shape.layers())
+        self.types.iter().flat_map(TypeDef::shapes)
     }
 
     /// The coding of every integer in bytes, be it a value or a prefix.
     pub fn ints(&self) -> impl Iterator<Item = Int> {
         let of_shapes = self.shapes().flat_map(|shape| match shape {
-            Shape::Int(int) | Shape::Bytes(int) | Shape::Text(int) => vec![*int],
-            Shape::List(list) => {
-                if let ListKind::Counted(count) = list.kind {
-                    vec![count]
-                } else {
-                    Vec::new()
-                }
-            }
+            Shape::Int(int) => vec![*int],
+            Shape::Enum(declared) => vec![declared.int],
             Shape::Slice(slice) => vec![slice.offset, slice.length],
-            _ => Vec::new(),
+            _ => shape.amount().and_then(|(amount, _)| amount.prefix()).into_iter().collect(),
         });
-        of_shapes.chain(self.types.iter().filter_map(|def| def.json.as_ref()?.length))
+        let of_types = self.types.iter().filter_map(|def| {
+            let tag = def.switch.as_ref().and_then(|switch| switch.on.prefix());
+            def.word.or(tag).or_else(|| def.json.as_ref()?.length)
+        });
+        of_shapes.chain(of_types)
+    }
+
+    /// The enum that the type `id` declares.
+    pub fn enum_of(&self, id: TypeId) -> &Enum {
+        self[id].as_enum().expect("only an enum gives its values this type")
+    }
+
+    /// The rule that the spec has `named` for some fault, or else the `built_in` one.
+    pub fn rule_or<'s>(&'s self, named: Option<RuleId>, built_in: &'s Rule) -> &'s Rule {
+        named.map_or(built_in, |id| &self[id])
+    }
+
+    /// What follows from the layout `shape`.
+    pub fn traits(&self, shape: &Shape) -> Traits {
+        Traits::of(shape, &self.types)
+    }
+
+    /// The type of the values of `shape`, which is made of bytes and is no enum or bit field.
+    pub fn ty_of(&self, shape: &Shape) -> Ty {
+        match shape {
+            Shape::Int(int) => Ty::Int(int.width()),
+            Shape::Float(bits) => Ty::Float(bits.width().bits),
+            Shape::Bytes(_) => Ty::Bytes,
+            Shape::Text(_) => Ty::Text,
+            Shape::List(list) => Ty::List(self.ty_of(&list.item).into()),
+            Shape::Named(used) => self[used.ty].ty.clone(),
+            Shape::Wrapped(wrapper, inner) if matches!(**wrapper, Wrapper::If(_)) => {
+                Ty::Optional(self.ty_of(inner).into())
+            }
+            _ => shape.inner().map_or(Ty::Unit, |inner| self.ty_of(inner)),
+        }
+    }
+
+    /// The first of the cases of `def` that have the least in them.
+    pub fn plainest_case(&self, def: &TypeDef) -> usize {
+        let depth = |&index: &usize| self.traits(&def.fields[index].shape).least_depth;
+        (0..def.fields.len()).min_by_key(depth).unwrap_or_default()
+    }
+
+    /// The expressions without which `shape` cannot be read.
+    pub fn layout_of<'s>(&self, shape: &'s Shape) -> Vec<&'s Expr> {
+        let args = shape.used().into_iter().flat_map(|used| {
+            let given = used.args.iter().zip(&self[used.ty].params);
+            given.filter_map(|(arg, param)| param.affects_layout.then_some(arg))
+        });
+        shape.layers().filter_map(Shape::formula).chain(args).collect()
+    }
+
+    /// The type `id`, and all that lie in it.
+    pub fn types_in(&self, id: TypeId) -> BTreeSet<TypeId> {
+        let (mut found, mut pending) = (BTreeSet::new(), vec![id]);
+        while let Some(id) = pending.pop() {
+            if found.insert(id) {
+                let (fields, params) = (self[id].fields.iter(), self[id].params.iter());
+                pending.extend(fields.clone().filter_map(|it| it.shape.used()).map(|it| it.ty));
+                // A bit field or a parameter has an enum with no shape that leads to it.
+                let types = fields.map(|it| &it.ty).chain(params.map(|it| it.ty.present()));
+                pending.extend(
+                    types.filter_map(|ty| if let Ty::Enum(id) = ty { Some(*id) } else { None }),
+                );
+            }
+        }
+        found
+    }
+
+    /// The types that lie in no other, short of those that they themselves contain. Imports have none.
+    pub fn outermost_types(&self) -> Vec<TypeId> {
+        let mut inner = BTreeSet::new();
+        let mut outermost: Vec<TypeId> = Vec::new();
+        // Of types that contain each other, the one with the limit stands for all.
+        let mut candidates: Vec<TypeId> =
+            self.type_ids().take(self.own_types).filter(|&id| self[id].stands_alone()).collect();
+        candidates.sort_by_key(|&id| self[id].max_depth.is_none());
+        for id in candidates {
+            if !inner.contains(&id) {
+                let within = self.types_in(id);
+                outermost.retain(|other| !within.contains(other));
+                outermost.push(id);
+                inner.extend(within);
+            }
+        }
+        // A spare name for a number is no file, unless the spec has nothing else.
+        let is_number = |id: &TypeId| self[*id].is_alias && self[*id].ty.width().is_some();
+        if !outermost.iter().all(is_number) {
+            outermost.retain(|id| !is_number(id));
+        }
+        outermost.sort();
+        outermost
     }
 
     /// The built-in rules that input of this format can break.
     pub fn built_in_rules(&self) -> impl Iterator<Item = &Rule> {
-        use segspec_runtime::rule::*;
-        let texts = || self.types.iter().filter_map(|def| def.json.as_ref());
-        let has_varints = self.ints().any(|int| int == Int::Uvarint);
+        use rule::*;
+        let any_type = |test: &dyn Fn(&TypeDef) -> bool| self.types.iter().any(test);
+        let any_shape = |test: &dyn Fn(&Shape) -> bool| self.shapes().any(test);
+        let has_varints = self.ints().any(|int| int.size().is_none());
+        let has_compression = any_type(&|def| def.traits.has_compression);
+        let lacks_a_case =
+            |it: &Switch| it.otherwise.is_none() && !it.selectors.contains(&Vec::new());
+        let may_lack_value = |expr: &Expr| expr.may_fail() || expr.may_be_absent();
+        let has_free_bits =
+            |def: &TypeDef| def.word.is_some_and(|it| it.width().largest() != def.mask().into());
         let rules = [
             (&TRUNCATED, true),
             (&TRAILING_BYTES, true),
@@ -200,13 +220,41 @@ impl Spec {
             (&VARINT_MINIMAL, has_varints),
             (
                 &UTF8,
-                texts().next().is_some()
-                    || self.shapes().any(|shape| matches!(shape, Shape::Text(_))),
+                any_type(&|def| def.json.is_some())
+                    || any_shape(&|it| matches!(it, Shape::Text(_))),
             ),
-            (&MISSING_FILE, self.types.iter().any(|def| def.medium == Medium::Files)),
-            (&JSON, texts().any(|text| text.well_formed.is_none())),
+            (&MAGIC, any_shape(&|it| matches!(it, Shape::Magic(bytes, None) if !bytes.is_empty()))),
+            (
+                &UNKNOWN_VALUE,
+                any_type(&|def| {
+                    def.switch.as_ref().is_some_and(lacks_a_case)
+                        || def.as_enum().is_some_and(|it| it.otherwise.is_none())
+                }),
+            ),
+            (&RESERVED_BITS, any_type(&has_free_bits)),
+            (&PADDING, any_shape(&|it| matches!(it, Shape::Align(_)))),
+            (
+                &NO_VALUE,
+                any_shape(&|it| it.formula().is_some_and(may_lack_value))
+                    || any_type(&|def| def.selector().is_some_and(may_lack_value)),
+            ),
+            (
+                &EMPTY_ITEM,
+                any_shape(&|it| matches!(it, Shape::List(list) if self.may_have_empty_items(list))),
+            ),
+            (&OVERLAP, any_type(&|def| def.traits.points_out || def.ends_in_heap())),
+            (&TOO_DEEP, any_type(&|def| def.nests)),
+            (&COMPRESSION, has_compression),
+            (&INFLATE_LIMIT, has_compression),
+            (&MISSING_FILE, any_type(&|def| def.medium == Medium::Files)),
+            (&JSON, any_type(&|def| def.json.as_ref().is_some_and(|it| it.well_formed.is_none()))),
         ];
         rules.into_iter().filter_map(|(rule, applies)| applies.then_some(rule))
+    }
+
+    /// Whether data could make an item of `list` take no bytes.
+    pub fn may_have_empty_items(&self, list: &List) -> bool {
+        !list.is_json() && self.traits(&list.item).least_size == 0
     }
 
     /// `shape`, or the primitive that it is just another name for.
@@ -217,7 +265,7 @@ impl Spec {
         }
     }
 
-    /// What the values of `shape` are made of, seen through aliases, slices and files.
+    /// What the values of `shape` are made of, seen through aliases, wrappers, slices and files.
     pub fn contents<'s>(&'s self, shape: &'s Shape) -> &'s Shape {
         match shape {
             Shape::Named(used) if self[used.ty].is_alias => {
@@ -225,6 +273,7 @@ impl Spec {
             }
             Shape::Slice(slice) => self.contents(&slice.contents),
             Shape::File(file) => self.contents(&file.contents),
+            Shape::Wrapped(_, inner) => self.contents(inner),
             _ => shape,
         }
     }
@@ -232,7 +281,7 @@ impl Spec {
     /// The record whose fields are read one by one between the checks of `list`, if there is one.
     pub fn interleaved<'s>(&self, list: &'s List) -> Option<&'s Use> {
         match &list.item {
-            Shape::Named(used) if self[used.ty].is_binary_record() => Some(used),
+            Shape::Named(used) if self[used.ty].is_flat_record() => Some(used),
             _ => None,
         }
     }
@@ -240,65 +289,20 @@ impl Spec {
     /// The record that each item of `list` is, if it is one.
     pub fn item_record(&self, list: &List) -> Option<&TypeDef> {
         let Shape::Named(used) = &list.item else { return None };
-        if let Ty::Record(id) = self[used.ty].ty { Some(&self[id]) } else { None }
+        if let Ty::Record(id) = self[used.ty].ty {
+            Some(&self[id]).filter(|it| it.switch.is_none())
+        } else {
+            None
+        }
     }
 
     /// The runtime's description of a JSON text.
     pub fn json_text(&self, text: &JsonText) -> json::Text<'_> {
         json::Text {
             escape: text.escape,
-            well_formed: text.well_formed.map_or(&segspec_runtime::rule::JSON, |id| &self[id]),
+            well_formed: self.rule_or(text.well_formed, &rule::JSON),
             canonical: text.canonical.map(|id| &self[id]),
         }
-    }
-}
-
-impl TypeDef {
-    /// Its name in kebab case.
-    pub fn subject(&self) -> String {
-        crate::names::subject(&self.name)
-    }
-
-    /// Whether it can be read and written with no other type around it.
-    pub fn stands_alone(&self) -> bool {
-        self.medium != Medium::Json && self.pools.is_empty()
-    }
-
-    /// Whether its fields are JSON values.
-    pub fn holds_json(&self) -> bool {
-        self.medium == Medium::Json || self.json.is_some()
-    }
-
-    /// Whether it is fields that follow each other in bytes.
-    pub fn is_binary_record(&self) -> bool {
-        self.medium == Medium::Bytes && !self.is_alias && self.json.is_none()
-    }
-
-    /// The primitive that it is just another name for.
-    pub fn synonym(&self) -> Option<&Shape> {
-        let shape = &self.fields.first()?.shape;
-        let is_bare = self.is_alias && self.checks.is_empty() && self.params.is_empty();
-        let is_primitive = matches!(shape, Shape::Int(_) | Shape::Bytes(_) | Shape::Text(_));
-        (is_bare && is_primitive).then_some(shape)
-    }
-
-    /// Its own checks, and those of its lists.
-    pub fn all_checks(&self) -> impl Iterator<Item = &Check> {
-        self.fields.iter().flat_map(|field| field.shape.item_checks()).chain(&self.checks)
-    }
-
-    /// Whether a writer changes the field at `index`, because a rule computes part of it.
-    pub fn computes(&self, index: usize) -> bool {
-        let is_root = |expr: &Expr| expr.root() == Some(Var::Field(index));
-        let computes_entries = |field: &Field| match &field.shape {
-            Shape::Folders(folders) => {
-                is_root(&folders.over)
-                    && folders.checks.iter().any(|check| check.target().is_some())
-            }
-            _ => false,
-        };
-        self.checks.iter().filter_map(Check::target).any(is_root)
-            || self.fields.iter().any(computes_entries)
     }
 }
 

@@ -1,57 +1,9 @@
 //! The ways in which a value can be stored.
 
-use segspec_runtime::{Parsed, read, write};
+use segspec_runtime::compression::Method;
 
-use super::{Check, Expr, Template, TypeId};
-
-/// How an integer is coded in bytes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Int {
-    /// Unsigned LEB128 of up to 64 bits.
-    Uvarint,
-}
-
-impl Int {
-    /// Every coding.
-    pub const ALL: [Self; 1] = [Self::Uvarint];
-
-    /// Its name in a spec, and that of its parser and writer in the runtime.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Uvarint => "uvarint",
-        }
-    }
-
-    /// The largest integer that it can store.
-    pub fn largest(self) -> u64 {
-        u64::MAX
-    }
-
-    /// Parses one integer.
-    pub fn parse(self, input: &[u8]) -> Parsed<'_, u64> {
-        match self {
-            Self::Uvarint => read::uvarint(input),
-        }
-    }
-
-    /// Writes one integer.
-    pub fn write(self, out: &mut Vec<u8>, value: u64) -> write::Written {
-        match self {
-            Self::Uvarint => write::uvarint(out, value),
-        }
-    }
-
-    /// The integer that is all of `bytes`.
-    pub fn decode(self, bytes: &[u8]) -> Option<u64> {
-        read::whole(bytes, |input| self.parse(input)).ok()
-    }
-
-    /// The bytes of `value`, if it fits.
-    pub fn encode(self, value: u64) -> Option<Vec<u8>> {
-        let mut bytes = Vec::new();
-        self.write(&mut bytes, value).ok().map(|()| bytes)
-    }
-}
+use super::{Check, Expr, Int, RuleId, Template, TypeId};
+use crate::interpret::Role;
 
 /// A JSON value with no parts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -86,10 +38,27 @@ impl JsonScalar {
 pub enum Shape {
     /// An integer.
     Int(Int),
-    /// Raw bytes, after their length.
-    Bytes(Int),
-    /// UTF-8 text, after its length.
-    Text(Int),
+    /// An IEEE 754 float, whose bits are stored as this integer.
+    Float(Int),
+    /// Raw bytes.
+    Bytes(Length),
+    /// UTF-8 text.
+    Text(Length),
+    /// An integer that stands for a name.
+    Enum(Box<Enum>),
+    /// Some bits of the word that its record is packed into.
+    Bits(Bits),
+    /// Bytes that never vary, and the rule that others break if it has a name of its own.
+    Magic(Vec<u8>, Option<RuleId>),
+    /// Zeros, up to a multiple of this many bytes from the start of its record.
+    Align(Expr),
+    /// The rest of its record, where offsets lead.
+    Heap {
+        /// Whether they must lead to every byte.
+        is_full: bool,
+    },
+    /// Another shape, and something about where it lies.
+    Wrapped(Box<Wrapper>, Box<Shape>),
     /// Many of one thing.
     List(Box<List>),
     /// Another type.
@@ -104,6 +73,118 @@ pub enum Shape {
     File(Box<File>),
     /// A folder for each entry of a list.
     Folders(Box<Folders>),
+}
+
+/// A count, a length, an offset, or what a switch goes by.
+#[derive(Clone, Debug)]
+pub enum Amount {
+    /// It is stored in front, and is no part of the value.
+    Prefix(Int),
+    /// It follows from what has been read.
+    Formula(Expr),
+    /// Likewise, from a field that a writer [fills](super::Fill) once it has measured this.
+    Measured(Expr),
+}
+
+/// Where some bytes end.
+#[derive(Clone, Debug)]
+pub enum Length {
+    /// After so many.
+    Amount(Amount),
+    /// With the input.
+    Rest,
+    /// Before the first of these, which are read too.
+    Terminator(Vec<u8>),
+}
+
+/// Where a value lies, or whether it is there.
+#[derive(Clone, Debug)]
+pub enum Wrapper {
+    /// It is there just if this holds.
+    If(Expr),
+    /// It lies at this offset of the nearest record that has a heap.
+    At(Amount),
+    /// It fills these bytes.
+    Sized(Length),
+    /// It fills all that is left but for so many bytes, which the fields after it take.
+    AllBut(u64),
+    /// It fills what a stream holds, which is at most so many bytes.
+    Compressed(Method, u64),
+    /// Its type needs this argument, which might have no value.
+    Provided(Expr),
+}
+
+/// Integers with names.
+#[derive(Clone, Debug)]
+pub struct Enum {
+    /// Their coding.
+    pub int: Int,
+    /// Each of them, from the lowest.
+    pub variants: Vec<Variant>,
+    /// The rule that any other breaks, if it has a name of its own.
+    pub otherwise: Option<RuleId>,
+}
+
+/// One value of an [`Enum`].
+#[derive(Clone, Debug)]
+pub struct Variant {
+    /// Its name.
+    pub name: String,
+    /// What is stored for it.
+    pub number: i128,
+    /// What it means.
+    pub doc: String,
+}
+
+/// The bits from `low` up to `high`, where 0 is the least significant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub struct Bits {
+    pub low: u32,
+    pub high: u32,
+}
+
+impl Bits {
+    /// A word with just these bits set.
+    pub fn mask(self) -> u64 {
+        segspec_runtime::read::bits(u64::MAX, self.low, self.high) << self.low
+    }
+}
+
+impl Amount {
+    /// The coding of the integer in front, if there is one.
+    pub fn prefix(&self) -> Option<Int> {
+        if let Self::Prefix(int) = self { Some(*int) } else { None }
+    }
+
+    /// The expression that gives it, if there is one.
+    pub fn formula(&self) -> Option<&Expr> {
+        if let Self::Formula(expr) | Self::Measured(expr) = self { Some(expr) } else { None }
+    }
+
+    /// Its value, if that never varies.
+    pub fn constant(&self) -> Option<u64> {
+        self.formula()?.constant()
+    }
+}
+
+impl Length {
+    /// The amount that gives it, if there is one.
+    pub fn amount(&self) -> Option<&Amount> {
+        if let Self::Amount(amount) = self { Some(amount) } else { None }
+    }
+}
+
+impl List {
+    /// Whether it is a JSON array or object.
+    pub fn is_json(&self) -> bool {
+        matches!(self.kind, ListKind::Array | ListKind::Map)
+    }
+
+    /// Whether it is a JSON object.
+    pub fn is_map(&self) -> bool {
+        matches!(self.kind, ListKind::Map)
+    }
 }
 
 /// A type, and what it is told.
@@ -129,10 +210,16 @@ pub struct List {
 }
 
 /// How the items of a list are told apart.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub enum ListKind {
-    /// They follow their count.
-    Counted(Int),
+    /// There are so many.
+    Counted(Amount),
+    /// They go on to the end of the input.
+    ToEnd,
+    /// They go on until these bytes stand in the place of one.
+    Terminator(Vec<u8>),
+    /// The last is the first of which this holds.
+    Until(Expr),
     /// They form a JSON array.
     Array,
     /// They are the values of a JSON object.
@@ -193,7 +280,7 @@ impl Shape {
         match self {
             Self::List(list) => Some(&list.item),
             Self::Slice(slice) => Some(&slice.contents),
-            Self::Nullable(inner) => Some(inner),
+            Self::Nullable(inner) | Self::Wrapped(_, inner) => Some(inner),
             Self::File(file) => Some(&file.contents),
             _ => None,
         }
@@ -202,6 +289,91 @@ impl Shape {
     /// This shape and those inside it, short of another type.
     pub fn layers(&self) -> impl Iterator<Item = &Shape> {
         std::iter::successors(Some(self), |shape| shape.inner())
+    }
+
+    /// The wrappers round this shape, from the outermost.
+    pub fn wrappers(&self) -> impl Iterator<Item = &Wrapper> {
+        self.layers().map_while(|it| {
+            if let Self::Wrapped(wrapper, _) = it { Some(&**wrapper) } else { None }
+        })
+    }
+
+    /// This shape without its wrappers.
+    pub fn unwrapped(&self) -> &Shape {
+        if let Self::Wrapped(_, inner) = self { inner.unwrapped() } else { self }
+    }
+
+    /// What gives the count, length or offset of this layer, and which of them it is.
+    pub fn amount(&self) -> Option<(&Amount, Role)> {
+        match self {
+            Self::Bytes(length) | Self::Text(length) => Some((length.amount()?, Role::Length)),
+            Self::List(list) => match &list.kind {
+                ListKind::Counted(count) => Some((count, Role::Count)),
+                _ => None,
+            },
+            Self::Wrapped(wrapper, _) => match &**wrapper {
+                Wrapper::At(offset) => Some((offset, Role::Offset)),
+                Wrapper::Sized(length) => Some((length.amount()?, Role::Length)),
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+
+    /// The bytes that end this layer, if it has a terminator.
+    pub fn terminator(&self) -> Option<&[u8]> {
+        let length = match self {
+            Self::List(list) => {
+                return if let ListKind::Terminator(bytes) = &list.kind {
+                    Some(bytes)
+                } else {
+                    None
+                };
+            }
+            Self::Bytes(length) | Self::Text(length) => length,
+            Self::Wrapped(wrapper, _) => match &**wrapper {
+                Wrapper::Sized(length) => length,
+                _ => return None,
+            },
+            _ => return None,
+        };
+        if let Length::Terminator(bytes) = length { Some(bytes) } else { None }
+    }
+
+    /// The expression that this layer needs to be read, short of a type's arguments.
+    pub fn formula(&self) -> Option<&Expr> {
+        match self {
+            Self::Align(alignment) => return Some(alignment),
+            Self::List(list) => {
+                if let ListKind::Until(condition) = &list.kind {
+                    return Some(condition);
+                }
+            }
+            Self::Wrapped(wrapper, _) => {
+                if let Wrapper::If(expr) | Wrapper::Provided(expr) = &**wrapper {
+                    return Some(expr);
+                }
+            }
+            _ => {}
+        }
+        self.amount()?.0.formula()
+    }
+
+    /// Every expression in it, short of another type: in its layout, names, arguments and rules.
+    pub fn exprs(&self) -> impl Iterator<Item = &Expr> {
+        let names: Vec<&Expr> = match self {
+            Self::File(file) => file.name.exprs().collect(),
+            Self::Folders(folders) => folders.name.exprs().chain([&folders.over]).collect(),
+            _ => Vec::new(),
+        };
+        let args = self.used().into_iter().flat_map(|used| &used.args);
+        let checks = self.item_checks().iter().flat_map(Check::exprs);
+        self.layers().filter_map(Self::formula).chain(names).chain(args).chain(checks)
+    }
+
+    /// The list that this shape is or holds, short of another type.
+    pub fn list(&self) -> Option<&List> {
+        self.layers().find_map(|it| if let Self::List(list) = it { Some(&**list) } else { None })
     }
 
     /// The type that this shape leads to.

@@ -23,6 +23,7 @@ pub enum AstKind {
     Index(Box<Ast>, Box<Ast>),
     Call(Word, Vec<Ast>),
     Not(Box<Ast>),
+    Negative(Box<Ast>),
     Binary(Operator, Box<Ast>, Box<Ast>),
 }
 
@@ -37,20 +38,25 @@ pub enum Operator {
 const NOT_PRECEDENCE: u8 = 3;
 
 /// Each operator with its precedence. Where one spelling starts another, the longer comes first.
-const OPERATORS: [(&str, Operator, u8); 13] = [
+const OPERATORS: [(&str, Operator, u8); 18] = [
     ("or", Operator::Or, 1),
     ("and", Operator::And, 2),
+    ("<<", Operator::Arithmetic(Arithmetic::ShiftLeft), 8),
+    (">>", Operator::Arithmetic(Arithmetic::ShiftRight), 8),
     ("==", Operator::Compare(Comparison::Equal), 4),
     ("!=", Operator::Compare(Comparison::NotEqual), 4),
     ("<=", Operator::Compare(Comparison::LessOrEqual), 4),
     (">=", Operator::Compare(Comparison::GreaterOrEqual), 4),
     ("<", Operator::Compare(Comparison::Less), 4),
     (">", Operator::Compare(Comparison::Greater), 4),
-    ("+", Operator::Arithmetic(Arithmetic::Add), 8),
-    ("-", Operator::Arithmetic(Arithmetic::Subtract), 8),
-    ("*", Operator::Arithmetic(Arithmetic::Multiply), 9),
-    ("/", Operator::Arithmetic(Arithmetic::Divide), 9),
-    ("%", Operator::Arithmetic(Arithmetic::Remainder), 9),
+    ("|", Operator::Arithmetic(Arithmetic::Or), 5),
+    ("^", Operator::Arithmetic(Arithmetic::Xor), 6),
+    ("&", Operator::Arithmetic(Arithmetic::And), 7),
+    ("+", Operator::Arithmetic(Arithmetic::Add), 9),
+    ("-", Operator::Arithmetic(Arithmetic::Subtract), 9),
+    ("*", Operator::Arithmetic(Arithmetic::Multiply), 10),
+    ("/", Operator::Arithmetic(Arithmetic::Divide), 10),
+    ("%", Operator::Arithmetic(Arithmetic::Remainder), 10),
 ];
 
 /// The words that an expression cannot use as names.
@@ -75,7 +81,7 @@ pub fn parse(source: &str, word: &Word) -> Result<Ast, Diagnostic> {
     match parser.peek() {
         "" => Ok(ast),
         "=" => Err(parser.expected("an operator").help("equality is `==`")),
-        "&" | "|" => Err(parser.expected("an operator").help("write `and` or `or`")),
+        "&&" | "||" => Err(parser.expected("an operator").help("write `and` or `or`")),
         _ => Err(parser.expected("an operator")),
     }
 }
@@ -100,6 +106,7 @@ impl<'a> Parser<'a> {
                     None => return Err(self.error(start..text.len(), "the string never ends")),
                 },
                 _ if is_word(first) => rest.find(|c| !is_word(c)).unwrap_or(rest.len()),
+                _ if rest.starts_with("&&") || rest.starts_with("||") => 2,
                 _ => {
                     let operator =
                         OPERATORS.iter().find(|(spelling, ..)| rest.starts_with(spelling));
@@ -164,6 +171,9 @@ impl<'a> Parser<'a> {
         let mut left = if self.eat("not") {
             let operand = self.expression(NOT_PRECEDENCE)?;
             Ast { kind: AstKind::Not(operand.into()), word: self.since(first) }
+        } else if self.eat("-") {
+            let operand = self.expression(u8::MAX)?;
+            Ast { kind: AstKind::Negative(operand.into()), word: self.since(first) }
         } else {
             self.postfix()?
         };
@@ -243,5 +253,28 @@ impl<'a> Parser<'a> {
         }
         self.close(")")?;
         Ok(arguments)
+    }
+}
+
+fn spelling_of(operator: Operator) -> Option<&'static str> {
+    OPERATORS.iter().find(|(_, it, _)| *it == operator).map(|(spelling, ..)| *spelling)
+}
+
+impl Comparison {
+    /// Its operator.
+    pub fn spelling(self) -> &'static str {
+        spelling_of(Operator::Compare(self)).unwrap_or_default()
+    }
+}
+
+impl Arithmetic {
+    /// Its operator, or the name of its function.
+    pub fn spelling(self) -> &'static str {
+        spelling_of(Operator::Arithmetic(self)).unwrap_or(match self {
+            Self::Min => "min",
+            Self::Max => "max",
+            Self::CeilDiv => "ceil_div",
+            _ => "exact_div",
+        })
     }
 }

@@ -8,7 +8,7 @@ use serde_saphyr::{Location, Spanned};
 use crate::diagnostic::{Diagnostic, Span};
 
 /// The largest spec, in bytes.
-const LARGEST_SOURCE: usize = 1 << 20;
+pub const LARGEST_SOURCE: usize = 1 << 20;
 
 #[derive(Debug)]
 pub struct Node {
@@ -32,10 +32,12 @@ pub struct Word {
     pub span: Span,
 }
 
-pub fn parse(source: &str) -> Result<Node, Diagnostic> {
-    if source.len() > LARGEST_SOURCE {
+/// The document in this `part` of `whole`. Spans count from the start of `whole`.
+pub fn parse(whole: &str, part: Span) -> Result<Node, Diagnostic> {
+    let (start, source) = (part.start, &whole[part]);
+    if whole.len() > LARGEST_SOURCE {
         return Err(Diagnostic {
-            message: "a spec is at most 1 MiB".into(),
+            message: "a spec is at most 1 MiB, with all that it imports".into(),
             span: None,
             help: None,
         });
@@ -52,11 +54,11 @@ pub fn parse(source: &str) -> Result<Node, Diagnostic> {
         },
     };
     let root = serde_saphyr::from_str_with_options(source, options);
-    root.map(|root: Node| root.with_spellings(source)).map_err(|error| {
+    root.map(|root: Node| root.with_spellings(source).moved(start)).map_err(|error| {
         let message = error.to_string();
         let message = message.split(" at line ").next().unwrap_or_default().to_owned();
         let span = error.location().map_or(0..0, |location| span_of(&location));
-        Diagnostic::new(&span, format!("invalid YAML: {message}"))
+        Diagnostic::new(&(start + span.start..start + span.end), format!("invalid YAML: {message}"))
     })
 }
 
@@ -86,6 +88,26 @@ impl Node {
             other => other,
         };
         Self { kind, ..self }
+    }
+
+    fn moved(mut self, by: usize) -> Self {
+        let moved = |span: Span| span.start + by..span.end + by;
+        self.kind = match self.kind {
+            Kind::List(items) => Kind::List(items.into_iter().map(|it| it.moved(by)).collect()),
+            Kind::Map(entries) => {
+                let entry =
+                    |(key, it): (Word, Self)| (Word { span: moved(key.span), ..key }, it.moved(by));
+                Kind::Map(entries.into_iter().map(entry).collect())
+            }
+            other => other,
+        };
+        Self { span: moved(self.span), ..self }
+    }
+
+    /// The value under `key`, if this is a mapping that has it.
+    pub fn get(&self, key: &str) -> Option<&Node> {
+        let Kind::Map(entries) = &self.kind else { return None };
+        entries.iter().find(|(word, _)| word.text == key).map(|(_, node)| node)
     }
 
     /// The items of a list, or anything else as the only item.

@@ -84,6 +84,20 @@ impl<'a> Raw<'a> {
         })
     }
 
+    /// All of `text`, if it is JSON.
+    pub fn well_formed(text: &'a [u8]) -> Option<Self> {
+        Self::parse(read::utf8(text).ok()?).ok()
+    }
+
+    /// The entries of an object with their keys, or the items of an array, as they are stored.
+    pub fn parts(self) -> Vec<(Option<String>, Self)> {
+        if let Ok(entries) = self.entries() {
+            let key = |key: Self| key.string().unwrap_or_else(|_| key.0.to_owned());
+            return entries.into_iter().map(|(name, value)| (Some(key(name)), value)).collect();
+        }
+        self.array(|item| Ok((None, item))).unwrap_or_default()
+    }
+
     fn new(value: &'a RawValue) -> Self {
         Self(value.get())
     }

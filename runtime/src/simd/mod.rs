@@ -2,6 +2,7 @@
 //!
 //! Each is written once, on `fearless_simd`, for SSE, AVX2, AVX-512, NEON and WebAssembly.
 
+#[cfg(feature = "json")]
 pub(crate) mod json;
 pub(crate) mod text;
 pub(crate) mod varints;
@@ -54,6 +55,7 @@ pub(crate) fn level_with_shuffles() -> Option<Level> {
     shuffling_level(Limit::ALL[usize::from(LIMIT.load(Ordering::Relaxed)) % Limit::ALL.len()])
 }
 
+#[cfg(feature = "json")]
 #[inline]
 pub(crate) fn level() -> Level {
     level_with_shuffles().unwrap_or(Level::baseline())

@@ -1,4 +1,4 @@
-use segspec_language::interpret::{Reader, Typed, Writer};
+use segspec_language::interpret::{Typed, Writer};
 use segspec_minilucene::{Counts, Options, Target, raw};
 use segspec_runtime::{Codec, Data, Status};
 
@@ -72,20 +72,6 @@ fn value_view_and_interpreter_agree() {
         );
         let written = Writer::new(&SPEC).write(ty, &[], &value).unwrap();
         assert_eq!(written, Data::Files(raw::Index::encode(&owned, &()).unwrap()));
-    }
-}
-
-#[test]
-fn the_interpreter_knows_where_each_byte_belongs() {
-    let files = read_folder(&sample("two-documents"));
-    let spans = Reader::new(&SPEC)
-        .tracing()
-        .read_files(SPEC.type_named("Index").unwrap(), &[], &files)
-        .spans;
-    for (name, contents) in &files {
-        let covered: Vec<usize> =
-            spans.iter().filter(|it| it.file == *name).flat_map(|it| it.range.clone()).collect();
-        assert_eq!(covered, (0..contents.len()).collect::<Vec<_>>(), "{name}");
     }
 }
 

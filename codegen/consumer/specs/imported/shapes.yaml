@@ -1,0 +1,7 @@
+format: shapes
+imports: [points.yaml]
+types:
+  Line:
+    fields:
+      - from: Point
+      - to: Point

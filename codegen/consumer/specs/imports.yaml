@@ -1,0 +1,4 @@
+format: imports
+imports: [imported/shapes.yaml]
+types:
+  Drawing: { list: Line, count: u8 }

@@ -1370,7 +1370,7 @@ impl Norms {
         )?;
         if let Some(fields) = fields {
             check::require(
-                value.len() as u64 == functions::count(fields.values().map(|item| item.indexed)),
+                value.len() as u64 == functions::count(fields.values().map(|entry| entry.indexed)),
                 || {
                     rules::FIELDS_MATCH_SCHEMA.unmet(
                         value_at,
@@ -1379,7 +1379,7 @@ impl Norms {
                             ("len(value)", (value.len() as u64).show()),
                             (
                                 "count(fields.indexed)",
-                                functions::count(fields.values().map(|item| item.indexed)).show(),
+                                functions::count(fields.values().map(|entry| entry.indexed)).show(),
                             ),
                         ],
                     )
@@ -1452,7 +1452,7 @@ impl Norms {
         )?;
         if let Some(fields) = fields {
             check::require(
-                value.len() as u64 == functions::count(fields.values().map(|item| item.indexed)),
+                value.len() as u64 == functions::count(fields.values().map(|entry| entry.indexed)),
                 || {
                     rules::FIELDS_MATCH_SCHEMA.unmet(
                         value_at,
@@ -1461,7 +1461,7 @@ impl Norms {
                             ("len(value)", (value.len() as u64).show()),
                             (
                                 "count(fields.indexed)",
-                                functions::count(fields.values().map(|item| item.indexed)).show(),
+                                functions::count(fields.values().map(|entry| entry.indexed)).show(),
                             ),
                         ],
                     )
@@ -1481,7 +1481,7 @@ impl Norms {
     ) -> write::Written {
         if let Some(fields) = fields {
             out.expect(
-                value.len() as u64 == functions::count(fields.values().map(|item| item.indexed)),
+                value.len() as u64 == functions::count(fields.values().map(|entry| entry.indexed)),
             );
         }
         let mut norms_sorted = check::Order::increasing(&rules::NORMS_SORTED);
@@ -1626,7 +1626,7 @@ impl SegmentData {
                     Some(check::Referents::new(
                         &rules::NORMS_COVER_FIELDS,
                         "norms.field",
-                        norms.as_ref()?.iter().map(|item| item.field.as_str()),
+                        norms.as_ref()?.iter().map(|entry| entry.field.as_str()),
                     ))
                 });
                 let mut leading_key = read::Repeating::default();
@@ -1707,7 +1707,7 @@ impl SegmentData {
                     Some(check::Referents::new(
                         &rules::NORMS_COVER_FIELDS,
                         "norms.field",
-                        norms.as_ref()?.iter().map(|item| item.field),
+                        norms.as_ref()?.iter().map(|entry| entry.field),
                     ))
                 });
                 let mut leading_key = read::Repeating::default();
@@ -1795,7 +1795,7 @@ impl SegmentData {
                             let mut norms_cover_fields = Some(check::Referents::new(
                                 &rules::NORMS_COVER_FIELDS,
                                 "norms.field",
-                                self.norms.iter().map(|item| item.field.as_str()),
+                                self.norms.iter().map(|entry| entry.field.as_str()),
                             ));
                             write::list(
                                 out,
@@ -4453,4 +4453,4 @@ types:
           behind. They are no part of the index and do it no harm.
 "#;
 
-// a89350265fb53cd8dd634bcb4ff08787ef8327787a22a58265314daa6b59e906
+// 201e9138bb186b1bbb7f4a1df3a851a3228e8735832e1b82191bfe5f1f7b85c8

@@ -214,7 +214,7 @@ impl<'s> Function<'_, 's> {
         let item_shape = shape.and_then(|shape| self.spec.contents(shape).inner());
         let item_repr =
             item_shape.filter(|_| repr == Repr::View).map_or(Repr::Borrowed, |it| self.repr(it));
-        let item = Place::new(quote!(item), item_repr, item_ty);
+        let item = Place::new(quote!(entry), item_repr, item_ty);
         let cell = column.field.map_or(item.clone(), |index| self.member(&item, item_ty, index));
         let cells = match (column.field, item_repr) {
             (None, Repr::View | Repr::Owned) => items,
@@ -223,7 +223,7 @@ impl<'s> Function<'_, 's> {
                 // An item of a view is a temporary, so its cell must be moved out.
                 let cell =
                     if item_repr == Repr::Borrowed { cell.value(&column.ty) } else { cell.tokens };
-                quote!(#items.map(|item| #cell))
+                quote!(#items.map(|entry| #cell))
             }
         };
         let cells = widening(&column.ty).map_or(cells.clone(), |widen| quote!(#cells.map(#widen)));
@@ -234,8 +234,8 @@ impl<'s> Function<'_, 's> {
         let is_plain = column.ty.is_scalar()
             || item_repr == Repr::Borrowed
             || matches!(comparison, Comparison::Equal | Comparison::NotEqual);
-        let cell = if is_plain { quote!(item) } else { quote!(&item[..]) };
-        quote!(#cells.map(|item| #cell #operator #constant))
+        let cell = if is_plain { quote!(cell) } else { quote!(&cell[..]) };
+        quote!(#cells.map(|cell| #cell #operator #constant))
     }
 
     /// The name that `template` gives, as a `&str`.

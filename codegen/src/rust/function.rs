@@ -10,12 +10,10 @@ use segspec_language::names;
 use super::Generator;
 use super::printing::mentions;
 
-/// The locals that generated functions use for themselves.
-const RESERVED: [&str; 24] = [
-    "at", "entry", "extent", "folder", "gap", "heap", "index", "input", "item", "json", "key",
-    "known", "lanes", "len", "list", "nesting", "object", "observer", "other", "out", "report",
-    "rest", "text", "word",
-];
+/// The locals that generated functions use for themselves, and the types that they name bare.
+const RESERVED: &str = "at cell entry extent folder gap heap index input item json key known lanes \
+    len list nesting object observer other out report rest text word \
+    bool str usize u8 u16 u32 u64 i8 i16 i32 i64 i128 f32 f64";
 
 /// What a function does with a type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -93,7 +91,7 @@ pub struct Function<'g, 's> {
 
 impl<'g, 's> Function<'g, 's> {
     pub fn new(generator: &'g Generator<'s>, mode: Mode) -> Self {
-        let taken = RESERVED.map(String::from).into();
+        let taken = RESERVED.split_whitespace().map(String::from).collect();
         Self {
             generator,
             spec: generator.spec,

@@ -10,6 +10,12 @@ use syn::visit_mut::{self, VisitMut};
 const V1: &str = "../../spec/minilucene-v1.yaml";
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
+    // `cargo package --workspace` builds this crate too, away from the specs that it tests.
+    println!("cargo::rustc-check-cfg=cfg(packaged)");
+    if std::fs::exists("Cargo.toml.orig")? {
+        println!("cargo::rustc-cfg=packaged");
+        return Ok(());
+    }
     let out = PathBuf::from(std::env::var("OUT_DIR")?);
     segspec_codegen::build(V1);
     std::fs::write(out.join("switchable.rs"), switchable(&Spec::load_file(V1.as_ref())?)?)?;

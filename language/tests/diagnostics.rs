@@ -97,6 +97,11 @@ fn types_fit_together() {
     assert_one("A: { list: uvarint }", "list", "needs `count`");
     assert_one("A: { text: uvarint, count: uvarint }", "count", "does not go with");
     assert_one("A: { files: [{ a: { file: ../a, type: uvarint } }] }", "../a", "in the folder");
+    assert_one(
+        "A: { files: [{ a: { file: x, type: u8 } }] }\nB: { files: [{ b: { file: x, type: u8 } }, { a: A }] }",
+        "B",
+        "are the file `x`",
+    );
     assert_one("A: { type: uvarint, doc: one, two }", "two", "ends a value at a comma");
 }
 

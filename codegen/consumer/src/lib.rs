@@ -1,4 +1,5 @@
 //! Generated code, got in the ways that users get it.
+#![cfg(not(packaged))]
 
 use std::sync::atomic::AtomicUsize;
 

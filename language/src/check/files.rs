@@ -1,11 +1,13 @@
 //! Slices, files and folders.
 
+use std::collections::BTreeSet;
+
 use super::Checker;
 use super::mapping::Mapping;
 use super::rule_kinds::Clause;
 use super::scope::Scope;
 use super::shapes::{HEADS, Shaped};
-use crate::model::{Expr, File, Folders, Medium, Shape, Slice, Ty, Var};
+use crate::model::{Expr, Field, File, Folders, Medium, Shape, Slice, Ty, Var};
 use crate::syntax::yaml::Node;
 
 impl<'y> Checker<'y> {
@@ -94,6 +96,24 @@ impl<'y> Checker<'y> {
         let ty = Ty::List(Ty::Record(item.ty).into());
         let shape = Shape::Folders(Folders { over, name: template, item, checks }.into());
         Some(Shaped { shape, ty, medium: Medium::Files })
+    }
+
+    /// The name of a file that is there for two of `fields`, or for two fields within them.
+    pub(super) fn repeated_file(&self, fields: &[Field]) -> Option<String> {
+        let (mut names, mut waiting) = (BTreeSet::new(), Vec::from_iter(fields));
+        while let Some(field) = waiting.pop() {
+            match &field.shape {
+                Shape::File(file) => match file.name.constant() {
+                    Some(name) if !names.insert(name) => return Some(name.to_owned()),
+                    _ => {}
+                },
+                Shape::Named(used) if self.def(used.ty).medium == Medium::Files => {
+                    waiting.extend(&self.def(used.ty).fields)
+                }
+                _ => {}
+            }
+        }
+        None
     }
 
     /// Whether `path` is a field of a JSON object.

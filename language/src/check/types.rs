@@ -127,6 +127,10 @@ impl<'y> Checker<'y> {
         if json.is_some() && (medium != Medium::Json || !has_parts) {
             return self.fail(&name.span, "`json` goes with `object`, `map` or `array`");
         }
+        if let Some(file) = self.repeated_file(&fields) {
+            return self
+                .fail(&name.span, format!("two fields of this folder are the file `{file}`"));
+        }
         if is_alias && params.iter().any(|param| names::identifier(&param.name) == "value") {
             return self.fail(&name.span, "`value` names this type's own value, not a parameter");
         }

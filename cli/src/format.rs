@@ -7,7 +7,7 @@ use segspec_conformance::Subject;
 use segspec_language::interpret::{Reader, Reading, Value};
 use segspec_language::model::{Medium, Spec, Ty, TypeId};
 use segspec_minilucene::{Target, raw};
-use segspec_runtime::{Depth, Directory, Selection, Source};
+use segspec_runtime::{Depth, Directory, Report, Selection, Source};
 
 /// The options that apply a spec.
 #[derive(clap::Args)]
@@ -106,7 +106,19 @@ impl Options {
     }
 }
 
-/// The spec that is built in.
+impl Opened {
+    /// One file of a Lucene index, and all that is wrong with it.
+    pub fn lucene(target: &segspec_lucene::Target) -> (Self, Report) {
+        let options = segspec_lucene::Options { quick: false, map_files: true };
+        let (index, report) = segspec_lucene::Index::check(target, options);
+        (
+            Self { directory: index.into_directory(), file: target.file.clone(), target: None },
+            report,
+        )
+    }
+}
+
+/// The spec of MiniLucene V1.
 pub fn minilucene() -> Result<Spec> {
     Ok(Spec::load("minilucene-v1.yaml", raw::SPEC)?)
 }
@@ -125,6 +137,15 @@ impl Format {
                 target: Some(target),
             },
         ))
+    }
+
+    /// The type that describes one file of a Lucene index.
+    pub fn of_lucene(target: &segspec_lucene::Target) -> Result<Self> {
+        let name =
+            target.type_name().context("a Lucene index is taken a file at a time; name one")?;
+        let spec = Spec::load("lucene.yaml", segspec_lucene::raw::SPEC)?;
+        let ty = spec.type_named(name).context("the built-in spec lacks a type of its own code")?;
+        Ok(Self { spec, ty, params: Vec::new() })
     }
 
     pub fn open(&self, path: &Path) -> Result<Opened> {

@@ -2,10 +2,10 @@
 
 use std::io::{self, Read, Write};
 
-use flate2::{Compression, bufread, write};
+use flate2::{Compression, Decompress, FlushDecompress, Status, bufread, write};
 
 use crate::write::{Out, Written};
-use crate::{Parsed, read, rule};
+use crate::{Fault, Parsed, read, rule};
 
 /// A kind of compressed stream. Each marks its own end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,6 +65,44 @@ impl Method {
         };
         stream.write_all(contents).expect("writing to memory cannot fail");
     }
+}
+
+/// Fills `out` from the LZ4 block `stream`, which may refer back into `dictionary`.
+pub fn lz4_block(stream: &[u8], dictionary: &[u8], out: &mut [u8]) -> Result<(), Fault> {
+    let size = lz4_flex::block::decompress_into_with_dict(stream, out, dictionary);
+    filled(stream, "LZ4", out.len(), size.map_err(|error| error.to_string()))
+}
+
+/// Like [`lz4_block`], for a deflate stream. One with no bytes holds nothing.
+pub fn deflate_block(stream: &[u8], dictionary: &[u8], out: &mut [u8]) -> Result<(), Fault> {
+    let mut inflater = Decompress::new(false);
+    let status = inflater
+        .set_dictionary(dictionary)
+        .and_then(|_| inflater.decompress(stream, out, FlushDecompress::Finish));
+    let size = match status {
+        _ if stream.is_empty() => Ok(0),
+        Ok(Status::StreamEnd) if inflater.total_in() == stream.len() as u64 => {
+            Ok(inflater.total_out() as usize)
+        }
+        Ok(_) => Err("it does not end where it should".to_owned()),
+        Err(error) => Err(error.to_string()),
+    };
+    filled(stream, "deflate", out.len(), size)
+}
+
+fn filled(
+    stream: &[u8],
+    name: &str,
+    wanted: usize,
+    size: Result<usize, String>,
+) -> Result<(), Fault> {
+    let problem = match size {
+        Ok(size) if size == wanted => return Ok(()),
+        Ok(size) => format!("it holds {size}"),
+        Err(problem) => problem,
+    };
+    Err(rule::COMPRESSION
+        .broken(stream, format!("this is no {name} stream of {wanted} bytes: {problem}")))
 }
 
 /// The level at which writers compress.

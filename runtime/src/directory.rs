@@ -2,6 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, Read};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use elsa::sync::FrozenMap;
@@ -15,6 +16,8 @@ const SMALLEST_MAPPED: u64 = 16 << 10;
 enum Contents {
     Read(Vec<u8>),
     Mapped(Mapping),
+    /// A range of the file with this name.
+    Part(String, Range<u64>),
 }
 
 /// A folder on disk. Each file is opened when it is first asked for, and only for reading.
@@ -55,6 +58,11 @@ impl Directory {
             }
         }
         Ok(files)
+    }
+
+    /// Makes `path` stand for a `range` of the file `whole`, or for as much of it as that has.
+    pub fn add_part(&self, path: &str, whole: &str, range: Range<u64>) {
+        self.opened.insert(path.to_owned(), Box::new(Contents::Part(whole.to_owned(), range)));
     }
 
     /// Whether the file at `path` has been read.
@@ -109,6 +117,11 @@ impl Source for Directory {
         Ok(match contents {
             Contents::Read(bytes) => bytes,
             Contents::Mapped(mapping) => mapping.bytes(),
+            Contents::Part(whole, range) => {
+                let whole = self.read(whole)?;
+                let end = range.end.min(whole.len() as u64);
+                &whole[range.start.min(end) as usize..end as usize]
+            }
         })
     }
 }

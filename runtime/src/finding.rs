@@ -130,7 +130,7 @@ impl Fault {
 
     /// Moves a fault in the `contents` of a compressed `stream` to the stream.
     #[cfg(feature = "compression")]
-    pub(crate) fn inflated_from(self, stream: &[u8], contents: &[u8]) -> Self {
+    pub fn inflated_from(self, stream: &[u8], contents: &[u8]) -> Self {
         let mut finding = self.locate(contents);
         finding.message += &format!(", at offset {} of what is compressed here", finding.offset);
         Self(Box::new(Unplaced { finding, address: None })).pointing_at(stream)

@@ -21,6 +21,7 @@ mod key;
 pub mod lanes;
 #[cfg(feature = "directory")]
 mod mapping;
+pub mod packing;
 mod path;
 mod pool;
 pub mod read;

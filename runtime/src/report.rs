@@ -76,6 +76,15 @@ impl Report {
         }
     }
 
+    /// Records `error`, unless that has been done.
+    pub fn add_once(&mut self, error: Error) {
+        match error {
+            Error::Invalid(finding) if self.findings.contains(&finding) => {}
+            Error::Invalid(finding) => self.add(*finding),
+            Error::Unreadable(unreadable) => self.add_unreadable(unreadable),
+        }
+    }
+
     /// Several rules may ask for a file that is missing. One finding says it.
     fn knows_missing(&self, new: &Finding) -> bool {
         let is_missing = |finding: &Finding| finding.rule.id == rule::MISSING_FILE.id;

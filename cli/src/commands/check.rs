@@ -1,20 +1,21 @@
 //! `segspec check`.
 
+use std::collections::BTreeSet;
 use std::io::Write;
 
 use anyhow::Result;
 use segspec_language::interpret::Reader;
+use segspec_lucene::raw::rules::NOT_DECODED;
 use segspec_minilucene::{Checked, Counts, Options};
 use segspec_runtime::serde_with::ser::SerializeAsWrap;
-use segspec_runtime::{Report, Status, wire};
+use segspec_runtime::{Report, Status, rule, wire};
 use serde::{Serialize, Serializer};
 
-use super::{Input, MAPPED};
+use super::{Input, MAPPED, MAPPED_LUCENE};
 use crate::exit::{self, Exit};
-
 use crate::output::findings::{JsonFinding, Printer};
 use crate::output::progress::Progress;
-use crate::output::{ERROR, GOOD, MARGIN, WARNING, plural, printable};
+use crate::output::{ERROR, GOOD, MARGIN, WARNING, lucene, plural, printable, say};
 
 /// Verify an index, a segment or one file. It never writes
 #[derive(clap::Args)]
@@ -22,6 +23,7 @@ use crate::output::{ERROR, GOOD, MARGIN, WARNING, plural, printable};
 Examples:
   segspec check my-index
   segspec check my-index/segments/seg_000001/terms.bin --json
+  segspec check /var/lib/opensearch/nodes/0/indices/UUID/0 --quick
   segspec check --spec png.yaml picture.png")]
 pub struct Arguments {
     #[command(flatten)]
@@ -66,10 +68,35 @@ impl Arguments {
             let report = Progress::during("checking", || format.read(reader, &opened))?.report;
             return self.conclude(&report, &Vec::new(), &Printer::new(opened.directory.root()));
         }
+        if let Some(target) = self.input.lucene() {
+            return self.of_lucene(&target);
+        }
         let target = self.input.target()?;
         let Checked { report, counts } =
             Progress::during("checking", || target.check(Options { quick: self.quick, ..MAPPED }));
         self.conclude(&report, &self.named(counts), &Printer::new(&target.folder))
+    }
+
+    fn of_lucene(&self, target: &segspec_lucene::Target) -> Result<Exit> {
+        let options = segspec_lucene::Options { quick: self.quick, ..MAPPED_LUCENE };
+        let (index, report) =
+            Progress::during("checking", || segspec_lucene::Index::check(target, options));
+        let segments = if target.file.is_none() { &index.segments[..] } else { &[] };
+        if !self.json && !segments.is_empty() {
+            say(&lucene::overview(&index));
+        }
+        let mut counts = vec![
+            ("segments", Some(segments.len() as u64)),
+            ("documents", Some(segments.iter().filter_map(|it| it.documents()).sum())),
+            (
+                "deleted",
+                Some(
+                    segments.iter().flat_map(|it| &it.entry).map(|it| u64::from(it.deleted)).sum(),
+                ),
+            ),
+        ];
+        counts.extend(["terms", "postings", "tokens", "points", "vectors"].map(|key| (key, None)));
+        self.conclude(&report, &counts, &Printer::new(&target.folder))
     }
 
     fn named(
@@ -103,7 +130,14 @@ impl Arguments {
 
     fn print_text(&self, report: &Report, counts: &NamedCounts, printer: &Printer) -> Result<()> {
         let mut out = anstream::stdout().lock();
-        for finding in &report.findings {
+        let (skipped, findings): (Vec<_>, Vec<_>) =
+            report.findings.iter().partition(|it| it.rule == NOT_DECODED);
+        for finding in &findings {
+            // Nothing of a Lucene index can show a file that is not there.
+            if finding.rule == rule::MISSING_FILE && self.input.lucene().is_some() {
+                writeln!(out, "{}", printer.finding(finding))?;
+                continue;
+            }
             let command =
                 self.input.explanation(printer.folder(), &finding.file, Some(finding.offset));
             writeln!(
@@ -113,11 +147,20 @@ impl Arguments {
                 printable(&command)
             )?;
         }
+        if !skipped.is_empty() {
+            let formats: BTreeSet<_> = skipped.iter().map(|it| printable(&it.message)).collect();
+            let files = plural(skipped.len() as u64, "files");
+            writeln!(
+                out,
+                "{WARNING}unsupported[{}]{WARNING:#}: only the checksum is verified of {files}, in these formats:",
+                NOT_DECODED.id
+            )?;
+            formats.iter().try_for_each(|format| writeln!(out, "  {format}"))?;
+        }
         for note in &report.notes {
             writeln!(out, "{}", printer.note(note))?;
         }
-        let (status, findings) =
-            (status_name(report), plural(report.findings.len() as u64, "findings"));
+        let (status, findings) = (status_name(report), plural(findings.len() as u64, "findings"));
         let (style, detail) = match report.status() {
             _ if !report.unreadable.is_empty() => {
                 (ERROR, format!("{findings} in what could be read"))

@@ -35,7 +35,14 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result<Exit> {
-        let (format, json) = (self.format.load()?, input::read(&self.value)?);
+        let format = match self.format.load()? {
+            None => segspec_lucene::Target::recognize(&self.out)
+                .filter(|it| it.file.is_some())
+                .map(|it| Format::of_lucene(&it))
+                .transpose()?,
+            given => given,
+        };
+        let json = input::read(&self.value)?;
         let outcome = match format {
             Some(format) => match Progress::during("encoding", || encode_by_spec(&format, &json)) {
                 Ok(data) => return new_files::create(&self.out, &data).map(|()| Exit::Sound),

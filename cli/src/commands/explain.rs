@@ -73,9 +73,18 @@ impl Arguments {
     }
 
     fn job(&self) -> Result<Job> {
-        let (format, opened) = match self.input.format()? {
-            Some(format) => format.open(&self.input.path).map(|opened| (format, opened))?,
-            None => Format::of(self.input.target()?)?,
+        let (format, (opened, report)) = match (self.input.format()?, self.input.lucene()) {
+            (Some(format), _) => {
+                format.open(&self.input.path).map(|opened| (format, (opened, None)))?
+            }
+            (None, Some(target)) => {
+                let (format, (opened, report)) =
+                    (Format::of_lucene(&target)?, Opened::lucene(&target));
+                (format, (opened, Some(report)))
+            }
+            (None, None) => {
+                Format::of(self.input.target()?).map(|(format, opened)| (format, (opened, None)))?
+            }
         };
         let own_file = match opened.target.as_ref().map(|it| &it.part) {
             Some(Part::File(name)) => Some(name.clone()),
@@ -88,9 +97,10 @@ impl Arguments {
             self.at.is_none() || job.file.is_some(),
             "--at needs one file; name it, or give --file"
         );
-        job.report = match &job.opened.target {
-            Some(target) => target.check(MAPPED).report,
-            None => {
+        job.report = match (report, &job.opened.target) {
+            (Some(report), _) => report,
+            (_, Some(target)) => target.check(MAPPED).report,
+            _ => {
                 let mut nobody = self.focus(&job, CONTEXT).heard_until(|_: &Span<'_>| false);
                 let reader = Reader::new(&job.format.spec).eliding();
                 job.format

@@ -3,29 +3,32 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use segspec_minilucene::{Dictionary, Error, Index, Term};
 use segspec_runtime::json::Strings;
 use segspec_runtime::wire::{As, Int};
 use serde::Serialize;
 
-use super::{MAPPED, refuse};
+use super::{MAPPED, lucene_at, refuse};
 use crate::exit::{self, Exit};
 use crate::output::progress::Progress;
 use crate::output::{json, printable};
 
 #[derive(clap::Args)]
-struct Lookup {
+pub(super) struct Lookup {
     /// An index or a segment
     path: PathBuf,
     /// Print JSON Lines instead of a table
     #[arg(long)]
-    json: bool,
+    pub json: bool,
 }
 
 impl Lookup {
     /// Runs `print`, which streams to standard output what it has verified.
     fn run(&self, print: impl FnOnce(&Index, &mut json::Stdout) -> Result<Exit>) -> Result<Exit> {
+        if lucene_at(&self.path).is_some() {
+            bail!("the terms and postings of a Lucene index are not decoded");
+        }
         let (index, mut out) = (Index::open_with(&self.path, MAPPED)?, json::stdout());
         match print(&index, &mut out).map_err(anyhow::Error::downcast::<Error>) {
             Ok(exit) => {
@@ -170,12 +173,24 @@ impl Postings {
 #[command(after_help = "\
 Examples:
   segspec docs my-index 42
-  segspec docs my-index --json")]
+  segspec docs my-index --json
+  segspec docs broken-shard --salvage --json > saved.jsonl")]
 pub struct Docs {
     #[command(flatten)]
-    lookup: Lookup,
+    pub(super) lookup: Lookup,
     /// The document's id, as `postings` lists it
-    id: Option<u64>,
+    pub(super) id: Option<u64>,
+    /// Print all that can still be read of a damaged Lucene index, and say what is lost
+    #[arg(long)]
+    pub(super) salvage: bool,
+}
+
+/// Ends a search for a document that is not live.
+pub(super) fn no_such_document(id: u64, max_doc: u64) -> Exit {
+    match id < max_doc {
+        true => exit::fail(&format!("document {id} is deleted")),
+        false => exit::fail(&format!("there is no document {id}: ids are below {max_doc}")),
+    }
 }
 
 #[derive(Serialize)]
@@ -186,18 +201,14 @@ struct DocumentRow<'a> {
 
 impl Docs {
     pub fn run(self) -> Result<Exit> {
+        if let Some(target) = lucene_at(&self.lookup.path) {
+            return self.of_lucene(&target);
+        }
+        ensure!(!self.salvage, "--salvage takes a Lucene index");
         self.lookup.run(|index, out| {
             let documents = Progress::during("verifying", || index.documents())?;
             let chosen = match self.id.map(|id| (id, documents.get(id))) {
-                Some((id, None)) if id < documents.max_doc() => {
-                    return Ok(exit::fail(&format!("document {id} is deleted")));
-                }
-                Some((id, None)) => {
-                    return Ok(exit::fail(&format!(
-                        "there is no document {id}: ids are below {}",
-                        documents.max_doc()
-                    )));
-                }
+                Some((id, None)) => return Ok(no_such_document(id, documents.max_doc())),
                 Some((id, Some(document))) => Some((id, document)),
                 None => None,
             };

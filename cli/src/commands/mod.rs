@@ -10,6 +10,7 @@ pub mod encode;
 pub mod explain;
 pub mod generate;
 pub mod lookup;
+mod lucene_docs;
 pub mod schema;
 pub mod vectors;
 
@@ -23,6 +24,8 @@ use crate::output::{findings, tell};
 
 /// How commands read an index.
 const MAPPED: Options = Options { quick: false, map_files: true };
+const MAPPED_LUCENE: segspec_lucene::Options =
+    segspec_lucene::Options { quick: false, map_files: true };
 
 /// What a command reads.
 #[derive(clap::Args)]
@@ -46,7 +49,9 @@ impl Input {
     fn explanation(&self, folder: &Path, file: &str, at: Option<u64>) -> String {
         let (spelled, path) =
             (|path: &Path| path.to_string_lossy().into_owned(), folder.join(file));
-        let stands_alone = !self.data_only && self.format.spec.is_none() && path.is_file();
+        // A file in a compound file is named as if that were a folder.
+        let is_file = path.is_file() || path.parent().is_some_and(Path::is_file);
+        let stands_alone = !self.data_only && self.format.spec.is_none() && is_file;
         let mut words = match () {
             _ if stands_alone => vec![spelled(&path)],
             _ if file.is_empty() || !self.path.is_dir() => vec![spelled(&self.path)],
@@ -56,9 +61,7 @@ impl Input {
             self.data_only.then(|| "--data-only".to_owned()).into_iter().chain(self.format.words()),
         );
         words.extend(
-            at.filter(|_| path.is_file())
-                .into_iter()
-                .flat_map(|at| ["--at".to_owned(), at.to_string()]),
+            at.filter(|_| is_file).into_iter().flat_map(|at| ["--at".to_owned(), at.to_string()]),
         );
         format!(
             "segspec explain {}",
@@ -66,9 +69,18 @@ impl Input {
         )
     }
 
+    fn lucene(&self) -> Option<segspec_lucene::Target> {
+        lucene_at(&self.path).filter(|_| !self.data_only && self.format.spec.is_none())
+    }
+
     fn target(&self) -> Result<Target, Error> {
         if self.data_only { Target::data_only(&self.path) } else { Target::recognize(&self.path) }
     }
+}
+
+/// What `path` is of a Lucene index, unless it is part of a MiniLucene one.
+fn lucene_at(path: &Path) -> Option<segspec_lucene::Target> {
+    segspec_lucene::Target::recognize(path).filter(|_| Target::recognize(path).is_err())
 }
 
 /// Ends a command that needs sound data. A broken rule is shown, with its bytes from `folder`.

@@ -72,6 +72,12 @@ impl Formatter for Layout {
         out.write_all(b"{")
     }
 
+    /// In JSON that is copied, a line end or a tab can only stand between tokens.
+    fn write_raw_fragment<W: ?Sized + Write>(&mut self, out: &mut W, json: &str) -> io::Result<()> {
+        self.at_array_item = false;
+        json.split(['\n', '\r', '\t']).try_for_each(|piece| self.write_string_fragment(out, piece))
+    }
+
     /// JSON lets DEL and the C1 controls stand as they are, and terminals act on those.
     fn write_string_fragment<W: ?Sized + Write>(
         &mut self,

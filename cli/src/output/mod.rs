@@ -3,6 +3,7 @@
 pub mod explain;
 pub mod findings;
 pub mod json;
+pub mod lucene;
 pub mod new_files;
 pub mod progress;
 pub mod trials;

@@ -10,6 +10,7 @@ mod examples;
 mod explain;
 mod generate;
 mod lookup;
+mod lucene;
 mod other_specs;
 #[cfg(unix)]
 mod tutorial;

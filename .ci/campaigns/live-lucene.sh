@@ -1,0 +1,24 @@
+# Each version of Lucene writes fresh indexes, which must read as its API describes them. It must
+# also open a commit that `dump` and `encode` have edited. SEED chooses the contents.
+set -euo pipefail
+
+JAVA_HOME=$(printf '%s\n' /usr/lib/jvm/*-2[1-9]-* "${JAVA_HOME:-}" | grep -v -m 1 '[*]')
+export JAVA_HOME SEGSPEC_LUCENE_SAMPLES=$PWD/target/live-lucene
+rm -rf "$SEGSPEC_LUCENE_SAMPLES"
+versions=$(ls samples/lucene)
+for version in $versions; do
+    oracle/run "$version" write "$SEGSPEC_LUCENE_SAMPLES/$version" "${SEED:-$RANDOM}"
+done
+cargo test --quiet --package segspec-lucene --test lucene -- every_version metadata
+
+cargo build --quiet --package segspec
+segspec=${CARGO_TARGET_DIR:-target}/debug/segspec
+for version in $versions; do
+    index=$SEGSPEC_LUCENE_SAMPLES/$version/compound
+    "$segspec" dump "$index/segments_2" | sed 's/"second"/"edited at length"/' > "$index.value"
+    rm "$index/segments_2"
+    "$segspec" encode "$index.value" --out "$index/segments_2"
+    oracle/run "$version" describe "$index" | grep -c '"history":"edited at length"' > /dev/null
+    oracle/run "$version" check "$index"
+    echo "Lucene $version opens the edited commit"
+done

@@ -1,0 +1,77 @@
+//! `segspec docs`, on a Lucene index.
+
+use std::io::Write;
+use std::ops::ControlFlow;
+
+use anyhow::Result;
+use segspec_lucene::{Documents, Event, Index, Target};
+use segspec_runtime::Report;
+
+use super::MAPPED_LUCENE;
+use super::lookup::{Docs, no_such_document};
+use crate::exit::Exit;
+use crate::output::findings::Printer;
+use crate::output::progress::Progress;
+use crate::output::{json, lucene, printable, tell};
+
+impl Docs {
+    pub(super) fn of_lucene(&self, target: &Target) -> Result<Exit> {
+        anyhow::ensure!(target.file.is_none(), "`docs` takes the folder of an index");
+        let (index, mut report) = Index::open(target, MAPPED_LUCENE);
+        let documents = Progress::during("verifying", || index.documents(&mut report));
+        let mut printed = 0;
+        if self.salvage || report.findings.is_empty() && report.unreadable.is_empty() {
+            printed = self.print(&documents, &mut report)?;
+        }
+        documents.confirm_unchanged(&report)?;
+        let printer = Printer::new(&target.folder);
+        report.findings.iter().for_each(|finding| tell(&printer.finding(finding)));
+        if let Some(unreadable) = report.unreadable.pop() {
+            return Err(unreadable.into());
+        }
+        match (self.id, report.findings.is_empty()) {
+            (Some(id), true) if printed == 0 => {
+                return Ok(no_such_document(id, documents.max_doc()));
+            }
+            (_, false) if !self.salvage => {
+                tell("--salvage prints the documents that can still be read")
+            }
+            _ => {}
+        }
+        Ok(report.status().into())
+    }
+
+    /// Gives the number of documents that it has printed.
+    fn print(&self, documents: &Documents<'_>, report: &mut Report) -> Result<u64> {
+        let (mut out, mut printed) = (json::stdout(), 0);
+        if !self.lookup.json {
+            writeln!(out, "{:>9}  {:12} value", "doc_id", "field")?;
+        }
+        let ids = self.id.map_or(0..u64::MAX, |id| id..id.saturating_add(1));
+        let ended = documents.walk(ids, report, |event| {
+            match event {
+                Event::Document(document) => {
+                    printed += 1;
+                    let write =
+                        if self.lookup.json { lucene::write_json } else { lucene::write_rows };
+                    write(&mut out, &document).map_or_else(
+                        |error| ControlFlow::Break(Err(error)),
+                        ControlFlow::Continue,
+                    )?;
+                }
+                _ if !self.salvage => return ControlFlow::Break(Ok(())),
+                Event::Lost(ids) => {
+                    tell(&format!("lost: documents {} to {}", ids.start, ids.end - 1))
+                }
+                Event::LostSegment(name) => tell(&format!(
+                    "lost: the segment {}, so later ids are too low",
+                    printable(name)
+                )),
+            }
+            ControlFlow::Continue(())
+        });
+        ended.break_value().transpose()?;
+        out.flush()?;
+        Ok(printed)
+    }
+}

@@ -10,7 +10,9 @@ git init --quiet
 git add --all
 git -c user.name=campaign -c user.email=campaign@localhost commit --quiet --message "Everything"
 cargo install --quiet --debug --locked --git "file://$PWD" --root "$outside/from-git" segspec
-cargo package --quiet --workspace --locked
+# Cargo keeps what it has unpacked by the path of its target folder, so that is new for each run.
+ln -s "$CARGO_TARGET_DIR" "$outside/target"
+cargo package --quiet --workspace --locked --target-dir "$outside/target"
 
 mkdir -p "$outside/crates" "$outside/.cargo"
 echo "[patch.crates-io]" > "$outside/.cargo/config.toml"

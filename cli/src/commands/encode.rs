@@ -33,16 +33,23 @@ pub struct Arguments {
     format: format::Options,
 }
 
+/// The value of any file of Lucene's.
+#[derive(serde::Deserialize)]
+struct Sealed {
+    #[serde(rename = "footer")]
+    _footer: serde::de::IgnoredAny,
+}
+
 impl Arguments {
     pub fn run(self) -> Result<Exit> {
-        let format = match self.format.load()? {
-            None => segspec_lucene::Target::recognize(&self.out)
-                .filter(|it| it.file.is_some())
-                .map(|it| Format::of_lucene(&it))
-                .transpose()?,
-            given => given,
+        let (format, json) = (self.format.load()?, input::read(&self.value)?);
+        let format = match (format, segspec_lucene::Target::recognize(&self.out)) {
+            // A MiniLucene index may be given any name.
+            (None, Some(target)) if serde_json::from_slice::<Sealed>(&json).is_ok() => {
+                Some(Format::of_lucene(&target)?)
+            }
+            (given, _) => given,
         };
-        let json = input::read(&self.value)?;
         let outcome = match format {
             Some(format) => match Progress::during("encoding", || encode_by_spec(&format, &json)) {
                 Ok(data) => return new_files::create(&self.out, &data).map(|()| Exit::Sound),

@@ -49,8 +49,7 @@ impl Input {
     fn explanation(&self, folder: &Path, file: &str, at: Option<u64>) -> String {
         let (spelled, path) =
             (|path: &Path| path.to_string_lossy().into_owned(), folder.join(file));
-        // A file in a compound file is named as if that were a folder.
-        let is_file = path.is_file() || path.parent().is_some_and(Path::is_file);
+        let is_file = path.is_file() || is_in_a_file(&path);
         let stands_alone = !self.data_only && self.format.spec.is_none() && is_file;
         let mut words = match () {
             _ if stands_alone => vec![spelled(&path)],
@@ -78,9 +77,15 @@ impl Input {
     }
 }
 
+/// A file in a compound file is named as if that were a folder.
+fn is_in_a_file(path: &Path) -> bool {
+    path.parent().is_some_and(Path::is_file)
+}
+
 /// What `path` is of a Lucene index, unless it is part of a MiniLucene one.
 fn lucene_at(path: &Path) -> Option<segspec_lucene::Target> {
-    segspec_lucene::Target::recognize(path).filter(|_| Target::recognize(path).is_err())
+    segspec_lucene::Target::recognize(path)
+        .filter(|_| (path.exists() || is_in_a_file(path)) && Target::recognize(path).is_err())
 }
 
 /// Ends a command that needs sound data. A broken rule is shown, with its bytes from `folder`.

@@ -96,3 +96,15 @@ fn only_salvage_prints_from_a_damaged_index() {
     assert!(saved.err().contains("lost: documents 0 to 150\n"), "{}", saved.err());
     assert_eq!(saved.out().matches("\"unverified\":true").count(), 450 - 151);
 }
+
+#[test]
+fn a_name_alone_makes_nothing_a_file_of_lucene() {
+    segspec("check", sample("plain").join("_9.si")).assert().code(2);
+    let (value, folder) = (
+        segspec("dump", crate::sample("two-documents")).assert().out(),
+        tempfile::tempdir().unwrap(),
+    );
+    let out = folder.path().join("segments_new");
+    segspec("encode", "-").arg("--out").arg(&out).write_stdin(value).assert().success();
+    segspec("check", out).assert().success();
+}

@@ -1,14 +1,26 @@
 //! The specs in `spec/`, however they are saved and whichever parser reads them.
 
+use std::fs;
+use std::path::{Path, PathBuf};
+
 use segspec_language::Spec;
 use serde_json::Value as Json;
 use serde_yaml::Value as Yaml;
 
-fn sources() -> Vec<String> {
-    let files = walkdir::WalkDir::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../spec"));
-    let paths = files.into_iter().map(|entry| entry.unwrap().into_path());
-    let specs = paths.filter(|path| path.extension().is_some_and(|it| it == "yaml"));
-    let sources: Vec<_> = specs.map(|path| std::fs::read_to_string(path).unwrap()).collect();
+/// Each spec, after its path in `spec/`.
+fn sources() -> Vec<(PathBuf, String)> {
+    let root = concat!(env!("CARGO_MANIFEST_DIR"), "/../spec");
+    let files = walkdir::WalkDir::new(root);
+    let entries = files.into_iter().map(Result::unwrap);
+    let specs = entries.filter(|entry| entry.path().extension().is_some_and(|it| it == "yaml"));
+    let sources: Vec<_> = specs
+        .map(|it| {
+            (
+                it.path().strip_prefix(root).unwrap().to_owned(),
+                fs::read_to_string(it.path()).unwrap(),
+            )
+        })
+        .collect();
     assert!(!sources.is_empty());
     sources
 }
@@ -30,7 +42,7 @@ fn outline(yaml: &Yaml) -> Json {
 
 #[test]
 fn libyaml_reads_the_same() {
-    for source in sources() {
+    for (_, source) in sources() {
         let by_libyaml = outline(&serde_yaml::from_str(&source).unwrap());
         assert_eq!(segspec_language::yaml_outline(&source), Some(by_libyaml));
     }
@@ -38,10 +50,18 @@ fn libyaml_reads_the_same() {
 
 #[test]
 fn a_bom_and_crlf_change_nothing() {
-    for source in sources() {
-        let as_saved = format!("\u{feff}{}", source.replace('\n', "\r\n"));
-        let [clean, saved] =
-            [source, as_saved].map(|it| format!("{:?}", Spec::load("spec.yaml", &it).unwrap()));
-        assert!(clean == saved);
-    }
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("saved-specs");
+    let load_all = |save: fn(&str) -> String| -> Vec<String> {
+        for (path, source) in sources() {
+            fs::create_dir_all(folder.join(&path).parent().unwrap()).unwrap();
+            fs::write(folder.join(path), save(&source)).unwrap();
+        }
+        sources()
+            .iter()
+            .map(|(path, _)| format!("{:?}", Spec::load_file(&folder.join(path)).unwrap()))
+            .collect()
+    };
+    assert!(
+        load_all(str::to_owned) == load_all(|it| format!("\u{feff}{}", it.replace('\n', "\r\n")))
+    );
 }

@@ -56,8 +56,9 @@ fn a_bom_and_crlf_change_nothing() {
             fs::create_dir_all(folder.join(&path).parent().unwrap()).unwrap();
             fs::write(folder.join(path), save(&source)).unwrap();
         }
-        sources()
-            .iter()
+        // One that only serves others has rules that it does not apply itself.
+        let whole = sources().into_iter().filter(|(path, _)| !path.ends_with("common.yaml"));
+        whole
             .map(|(path, _)| format!("{:?}", Spec::load_file(&folder.join(path)).unwrap()))
             .collect()
     };

@@ -295,7 +295,9 @@ fn rules_hold_where_checksums_have_been_mended() {
             fs::write(&file, sound).unwrap();
         }
     }
-    for rule in "chunks-as-indexed compression entries-apart file-name header-suffix known-format live-docs-match  segment-id".split(' ') {
+    let by_the_walk = "chunks-as-indexed compression entries-apart file-name header-suffix \
+        known-format live-docs-match segment-id";
+    for rule in by_the_walk.split(' ') {
         assert!(broken.contains(rule), "{rule}: {broken:?}");
     }
 }

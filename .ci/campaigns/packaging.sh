@@ -9,6 +9,8 @@ cd "$outside/repository"
 git init --quiet
 git add --all
 git -c user.name=campaign -c user.email=campaign@localhost commit --quiet --message "Everything"
+# Cargo takes a Git checkout to be unchanged, and would reuse what other campaigns built from edits.
+rm -rf "$CARGO_TARGET_DIR"/debug/.fingerprint/segspec*
 cargo install --quiet --debug --locked --git "file://$PWD" --root "$outside/from-git" segspec
 # Cargo keeps what it has unpacked by the path of its target folder, so that is new for each run.
 ln -s "$CARGO_TARGET_DIR" "$outside/target"

@@ -109,8 +109,13 @@ impl Segment {
     }
 
     fn list_files(&mut self, folder: &Folder, report: &mut Report) {
+        // A segment that is added from another index gets a new name, and its `.si` keeps the old.
+        let renamed = |file: &String| match Name::parse(file) {
+            Some(name) => file.replacen(name.segment, &self.name, 1),
+            None => file.clone(),
+        };
         let mut files: BTreeSet<String> =
-            self.info.iter().flat_map(|it| it.files.clone()).collect();
+            self.info.iter().flat_map(|it| &it.files).map(renamed).collect();
         if let Some(entry) = &self.entry {
             let updates = entry.doc_values_files.iter().flat_map(|it| &it.files);
             files.extend(updates.chain(&entry.field_infos_files).cloned());

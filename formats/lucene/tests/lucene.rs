@@ -346,3 +346,23 @@ fn the_files_of_a_plugin_are_named_and_are_no_damage() {
         assert!(report.findings.iter().any(|it| it.message == format), "{report:?}");
     }
 }
+
+/// As `IndexWriter.addIndexes` does: it renames the files, and copies their bytes as they are.
+#[test]
+fn a_segment_from_another_index_goes_by_its_new_name() {
+    let copy = copy_of("10.6.0/plain");
+    for file in inside(copy.path()) {
+        if let Some(rest) = file.file_name().unwrap().to_str().unwrap().strip_prefix("_0") {
+            fs::rename(&file, file.with_file_name(format!("_1a{rest}"))).unwrap();
+        }
+    }
+    let path = copy.path().join("segments_1");
+    let mut commit = raw::Commit::decode(&fs::read(&path).unwrap(), &()).unwrap();
+    commit.segments[0].name = "_1a".to_owned();
+    fs::write(path, raw::Commit::encode(&commit, &()).unwrap()).unwrap();
+    assert_eq!(faults(copy.path()), []);
+    assert_eq!(
+        json!(salvage(copy.path()).documents),
+        expected(&samples().join("10.6.0/plain"))["documents"]
+    );
+}

@@ -47,7 +47,7 @@ impl From<&Finding> for Exit {
 }
 
 /// Whether the reader of our output has gone, as `head` does once it has enough.
-pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
     let kind = match error.downcast_ref::<serde_json::Error>() {
         Some(error) => error.io_error_kind(),
         None => error.downcast_ref::<io::Error>().map(io::Error::kind),
@@ -76,4 +76,9 @@ pub fn fail(message: &str) -> Exit {
 pub fn complain(message: &str) {
     let lines: Vec<_> = message.lines().map(printable).collect();
     tell(&format!("{ERROR}error{ERROR:#}: {}", lines.join("\n")));
+}
+
+/// A verdict stands even if nobody reads its output to the end.
+pub fn unless_unread(printed: anyhow::Result<()>) -> anyhow::Result<()> {
+    printed.or_else(|error| if is_closed_pipe(&error) { Ok(()) } else { Err(error) })
 }

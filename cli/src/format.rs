@@ -9,6 +9,8 @@ use segspec_language::model::{Medium, Spec, Ty, TypeId};
 use segspec_minilucene::{Target, raw};
 use segspec_runtime::{Depth, Directory, Report, Selection, Source};
 
+use crate::commands::MAPPED_LUCENE;
+
 /// The options that apply a spec.
 #[derive(clap::Args)]
 pub struct Options {
@@ -109,8 +111,7 @@ impl Options {
 impl Opened {
     /// One file of a Lucene index, and all that is wrong with it.
     pub fn lucene(target: &segspec_lucene::Target) -> (Self, Report) {
-        let options = segspec_lucene::Options { quick: false, map_files: true };
-        let (index, report) = segspec_lucene::Index::check(target, options);
+        let (index, report) = segspec_lucene::Index::check(target, MAPPED_LUCENE);
         (
             Self { directory: index.into_directory(), file: target.file.clone(), target: None },
             report,

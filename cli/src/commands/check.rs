@@ -120,8 +120,7 @@ impl Arguments {
         } else {
             self.print_text(report, counts, printer)
         };
-        // The verdict stands even if nobody reads it to the end.
-        printed.or_else(|error| if exit::is_closed_pipe(&error) { Ok(()) } else { Err(error) })?;
+        exit::unless_unread(printed)?;
         for unreadable in &report.unreadable {
             exit::complain(&unreadable.to_string());
         }

@@ -67,8 +67,7 @@ impl Arguments {
             None if self.json => self.print_json(&job),
             None => self.print_listing(&job),
         };
-        // The verdict stands even if nobody reads to the end.
-        shown.or_else(|error| if exit::is_closed_pipe(&error) { Ok(()) } else { Err(error) })?;
+        exit::unless_unread(shown)?;
         Ok(job.report.status().into())
     }
 

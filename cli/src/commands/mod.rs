@@ -24,7 +24,7 @@ use crate::output::{findings, tell};
 
 /// How commands read an index.
 const MAPPED: Options = Options { quick: false, map_files: true };
-const MAPPED_LUCENE: segspec_lucene::Options =
+pub const MAPPED_LUCENE: segspec_lucene::Options =
     segspec_lucene::Options { quick: false, map_files: true };
 
 /// What a command reads.

@@ -1,5 +1,7 @@
 //! A stored value, from the parts in which it is spelled.
 
+use segspec_runtime::read::from_zigzag;
+
 use crate::raw::{ShortDoubleView, ShortFloatView, ShortLongView, StoredValueView, TimeUnit};
 
 /// A stored value, of one of Lucene's six types.
@@ -61,5 +63,5 @@ fn long(ShortLongView { head, high }: ShortLongView) -> i64 {
         TimeUnit::Hour => 3_600_000,
         TimeUnit::Day => 86_400_000,
     };
-    ((zigzag >> 1) as i64 ^ -((zigzag & 1) as i64)).wrapping_mul(unit)
+    from_zigzag(zigzag).wrapping_mul(unit)
 }

@@ -14,9 +14,9 @@ use crate::workspace;
 
 const DATA_FILES: [&str; 4] = ["terms.bin", "postings.bin", "stored.bin", "norms.bin"];
 
-pub struct Segspec(PathBuf);
+pub struct Segspec(pub PathBuf);
 
-fn timed(command: &Expression) -> Duration {
+pub fn timed(command: &Expression) -> Duration {
     time(|| command.stdout_null().run().expect("the command succeeds"))
 }
 
@@ -40,7 +40,7 @@ fn peak_heap(command: &Expression) -> Result<Option<u64>> {
     Ok(peak.map(|kilobytes: u64| kilobytes.div_ceil(1000)))
 }
 
-fn with_heap(work: &str, command: &Expression) -> Result<String> {
+pub fn with_heap(work: &str, command: &Expression) -> Result<String> {
     Ok(format!(
         "`{work}`{}",
         peak_heap(command)?.map(|it| format!(", in {it} MB of heap")).unwrap_or_default()

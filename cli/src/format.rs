@@ -111,7 +111,8 @@ impl Options {
 impl Opened {
     /// One file of a Lucene index, and all that is wrong with it.
     pub fn lucene(target: &segspec_lucene::Target) -> (Self, Report) {
-        let (index, report) = segspec_lucene::Index::check(target, MAPPED_LUCENE);
+        let segspec_lucene::Checked { index, report, .. } =
+            segspec_lucene::Index::check(target, MAPPED_LUCENE);
         (
             Self { directory: index.into_directory(), file: target.file.clone(), target: None },
             report,
@@ -140,13 +141,12 @@ impl Format {
         ))
     }
 
-    /// The type that describes one file of a Lucene index.
-    pub fn of_lucene(target: &segspec_lucene::Target) -> Result<Self> {
-        let name =
-            target.type_name().context("a Lucene index is taken a file at a time; name one")?;
-        let spec = Spec::load("lucene.yaml", segspec_lucene::raw::SPEC)?;
+    /// The type that describes all of one file of a Lucene index, unless that is walked part by part.
+    pub fn of_lucene(target: &segspec_lucene::Target) -> Result<Option<Self>> {
+        let Some(name) = target.type_name() else { return Ok(None) };
+        let spec = crate::places::spec()?;
         let ty = spec.type_named(name).context("the built-in spec lacks a type of its own code")?;
-        Ok(Self { spec, ty, params: Vec::new() })
+        Ok(Some(Self { spec, ty, params: Vec::new() }))
     }
 
     pub fn open(&self, path: &Path) -> Result<Opened> {

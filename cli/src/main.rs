@@ -5,6 +5,7 @@ mod exit;
 mod format;
 mod input;
 mod output;
+mod places;
 
 use std::process::ExitCode;
 
@@ -22,6 +23,7 @@ enum Command {
     Terms(commands::lookup::Terms),
     Postings(commands::lookup::Postings),
     Docs(commands::lookup::Docs),
+    Stats(commands::stats::Arguments),
     Generate(commands::generate::Arguments),
     Vectors(commands::vectors::Arguments),
     Conform(commands::conform::Arguments),
@@ -40,6 +42,7 @@ fn main() -> ExitCode {
         Command::Terms(arguments) => arguments.run(),
         Command::Postings(arguments) => arguments.run(),
         Command::Docs(arguments) => arguments.run(),
+        Command::Stats(arguments) => arguments.run(),
         Command::Generate(arguments) => arguments.run(),
         Command::Vectors(arguments) => arguments.run(),
         Command::Conform(arguments) => arguments.run(),

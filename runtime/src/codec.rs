@@ -38,6 +38,12 @@ impl From<Finding> for Error {
     }
 }
 
+impl From<Box<Finding>> for Error {
+    fn from(finding: Box<Finding>) -> Self {
+        Self::Invalid(finding)
+    }
+}
+
 /// A type of a spec: its values, and the way to and from their bytes.
 pub trait Codec {
     /// The type's name in the spec.

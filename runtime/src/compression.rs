@@ -73,6 +73,47 @@ pub fn lz4_block(stream: &[u8], dictionary: &[u8], out: &mut [u8]) -> Result<(),
     filled(stream, "LZ4", out.len(), size.map_err(|error| error.to_string()))
 }
 
+/// The bytes of the LZ4 block at the start of `input` that holds `size` bytes. A block does not
+/// mark its own end, so this counts what each of its sequences would give.
+pub fn lz4_block_length(input: &[u8], size: u64) -> Result<usize, Fault> {
+    fn length(rest: &mut &[u8], nibble: u8) -> Option<usize> {
+        let (mut length, mut goes_on) = (usize::from(nibble), nibble == 15);
+        while goes_on {
+            let byte = *rest.split_off_first()?;
+            (length, goes_on) = (length + usize::from(byte), byte == 255);
+        }
+        Some(length)
+    }
+    let (mut rest, mut left) = (input, size);
+    let mut next_sequence = || {
+        let token = *rest.split_off_first()?;
+        let literals = length(&mut rest, token >> 4)?;
+        rest.split_off(..literals)?;
+        left = left.checked_sub(literals as u64)?;
+        if left == 0 {
+            return Some(Some(input.len() - rest.len()));
+        }
+        rest.split_off(..2)?;
+        left = left.checked_sub(length(&mut rest, token & 15)? as u64 + 4)?;
+        Some(None)
+    };
+    std::iter::from_fn(&mut next_sequence).flatten().next().ok_or_else(|| {
+        rule::COMPRESSION.broken(input, format!("this is no LZ4 stream of {size} bytes"))
+    })
+}
+
+/// Fills `out` with bytes of six bits each. The top two bits of the first three quarters of them,
+/// which are `packed`, hold the last quarter. The 64 codes stand for 0x1f to 0x3e and 0x5f to 0x7e.
+pub fn lowercase_ascii(packed: &[u8], out: &mut [u8]) {
+    let quarter = out.len() - packed.len();
+    let (first, last) = out.split_at_mut(packed.len());
+    first.copy_from_slice(packed);
+    for (index, code) in last.iter_mut().enumerate() {
+        *code = (0..3).fold(0, |code, part| code << 2 | packed[part * quarter + index] >> 6);
+    }
+    out.iter_mut().for_each(|code| *code = 0x1f + (*code & 0x1f) + (*code & 0x20) * 2);
+}
+
 /// Like [`lz4_block`], for a deflate stream. One with no bytes holds nothing.
 pub fn deflate_block(stream: &[u8], dictionary: &[u8], out: &mut [u8]) -> Result<(), Fault> {
     let mut inflater = Decompress::new(false);

@@ -70,6 +70,11 @@ impl Directory {
         self.opened.get(path).is_some()
     }
 
+    /// The paths of the files that have been read.
+    pub fn opened(&self) -> Vec<String> {
+        self.opened.keys_cloned()
+    }
+
     /// Checks that each mapped file has kept its size. A cut within a file's last page raises
     /// no signal: the bytes that were lost just read as zeros.
     pub fn confirm_unchanged(&self) -> Result<(), Unreadable> {

@@ -29,6 +29,7 @@ mod report;
 pub mod rule;
 mod show;
 pub mod simd;
+mod sizes;
 mod threads;
 pub mod view;
 pub mod wire;
@@ -47,6 +48,7 @@ pub use read::Parsed;
 pub use report::{Aside, Report, Status, Unreadable};
 pub use rule::{Level, Rule};
 pub use show::{Show, show_parts};
+pub use sizes::Sizes;
 pub use {nom, serde, serde_with};
 
 /// An observer that takes no interest in anything.

@@ -130,7 +130,14 @@ pub static RESERVED_BITS: Rule =
 
 /// Padding is not zero.
 pub static PADDING: Rule =
-    Rule::new("padding", Level::Canonical, "The bytes that pad to an alignment are zero.");
+    Rule::new("padding", Level::Canonical, "The bytes or bits that pad to an alignment are zero.");
+
+/// Numbers cannot be packed as their layout says.
+pub static PACKING: Rule = Rule::new(
+    "packing",
+    Level::Required,
+    "Packed numbers have from 1 to 64 bits, fit their lanes, and fill whole words. Group varints have at most 32 bits.",
+);
 
 /// An expression that the layout needs fails.
 pub static NO_VALUE: Rule = Rule::new(
@@ -190,7 +197,7 @@ pub static VALUE_SHAPE: Rule = Rule::new(
 );
 
 /// Every rule that is built into the language.
-pub static BUILT_IN: [&Rule; 18] = [
+pub static BUILT_IN: [&Rule; 19] = [
     &TRUNCATED,
     &TRAILING_BYTES,
     &VARINT_OVERFLOW,
@@ -200,6 +207,7 @@ pub static BUILT_IN: [&Rule; 18] = [
     &UNKNOWN_VALUE,
     &RESERVED_BITS,
     &PADDING,
+    &PACKING,
     &NO_VALUE,
     &EMPTY_ITEM,
     &OVERLAP,

@@ -13,6 +13,7 @@ use serde_with::{DeserializeAs, MapPreventDuplicates, SerializeAs};
 
 #[cfg(feature = "json")]
 use crate::json::Strings;
+use crate::packing::Packed;
 use crate::view::{List, Skim};
 
 /// The largest integer that every JSON parser keeps exactly.
@@ -244,5 +245,11 @@ impl<'a, K: Skim<'a>, A: SerializeAs<K::Item>> SerializeAs<List<'a, K>> for Vec<
 impl<'a, K: Skim<'a, Item: serde::Serialize>> serde::Serialize for List<'a, K> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_seq(self)
+    }
+}
+
+impl SerializeAs<Packed<'_>> for Vec<Int> {
+    fn serialize_as<S: Serializer>(packed: &Packed<'_>, serializer: S) -> Result<S::Ok, S::Error> {
+        Self::serialize_as(&Vec::from_iter(packed.iter()), serializer)
     }
 }

@@ -8,6 +8,8 @@ types:
       - major: uvarint
       - minor: uvarint
       - bugfix: uvarint
+    rules:
+      release-in-range: { require: "max(major, max(minor, bugfix)) <= 255" }
 
   UpdateFiles:
     doc: The files that hold the updated doc values of one field.
@@ -47,6 +49,19 @@ types:
       deletions-have-file:
         require: deleted == 0 or deletions_generation > 0
         doc: Only a `.liv` file can say which documents are deleted.
+      generations-in-range:
+        require:
+          - deletions_generation == -1 or deletions_generation > 0
+          - field_infos_generation == -1 or field_infos_generation > 0
+        doc: Generations count from 1.
+      segment-agrees:
+        checked-by: code
+        doc: >
+          A segment has a number below `next_segment`, is no older than the commit says its segments
+          are, and has the files that its `.si` calls for.
+      soft-deletes-match:
+        checked-by: code
+        doc: So many documents have a value in the field that marks soft deletes, and are not deleted.
       deletions-in-segment:
         checked-by: code
         doc: No more documents are deleted, softly or not, than the segment has.

@@ -6,6 +6,8 @@ rules:
     doc: A file ends in the CRC-32 of all before it.
   footer-present:
     doc: A file ends in a footer. One without it was cut short, added to or overwritten.
+  release-in-range:
+    doc: Each part of a version of Lucene is at most 255.
   known-format:
     level: unsupported
     doc: Other versions of Lucene, and its plugins, have other layouts.
@@ -44,3 +46,27 @@ types:
     fields:
       - magic: { magic: c0 28 93 e8, otherwise: footer-present }
       - algorithm: { magic: 00 00 00 00, otherwise: footer-present, doc: Zero stands for CRC-32. }
+
+  Count:
+    doc: A number that stands between other parts. Mostly it is the size of what follows.
+    type: uvarint
+
+  Blob:
+    doc: Bytes, after their number.
+    bytes: uvarint
+
+  Run:
+    doc: Bytes whose number is known from elsewhere.
+    params: [length]
+    bytes: length
+
+  Lz4Block:
+    doc: An LZ4 block. It ends with the sequence that completes what it is known to hold.
+    params: [length]
+    bytes: length
+
+  Extent:
+    doc: A range of another file.
+    fields:
+      - offset: u64le
+      - length: u64le

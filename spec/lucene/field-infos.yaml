@@ -1,6 +1,10 @@
 format: lucene-field-infos
 imports: [common.yaml]
 
+rules:
+  field-marks:
+    doc: One field at most marks soft deletes, and one other marks parents.
+
 types:
   FieldFlags:
     in: u8
@@ -59,9 +63,28 @@ types:
       payloads-need-positions:
         require: not flags.has_payloads or index_options != "docs" and index_options != "frequencies"
         doc: A payload belongs to a position.
+      options-need-postings:
+        require: index_options != "none" or not (flags.has_term_vectors or flags.omits_norms or flags.has_payloads)
+        doc: Only an indexed field can have term vectors or payloads, or omit norms.
       updates-need-doc-values:
-        require: doc_values_generation == -1 or doc_values != "none"
+        require: doc_values_generation == -1 or doc_values_generation > 0 and doc_values != "none"
         doc: Only doc values can be updated.
+      skip-index-needs-order:
+        require: skip_index == "none" or doc_values != "none" and doc_values != "binary"
+        doc: A skip index has ranges of numbers or of ordinals.
+      point-shape-in-range:
+        require:
+          - points.indexed_dimensions >= 1 and points.indexed_dimensions <= min(point_dimensions, 8)
+          - points.bytes_per_dimension >= 1 and points.bytes_per_dimension <= 16
+          - point_dimensions <= 16
+        doc: A point has up to 16 dimensions of up to 16 bytes, and up to 8 of them are indexed.
+      field-marks:
+        require:
+          - not (flags.marks_parents and flags.marks_soft_deletes)
+          - not flags.marks_parents or format >= 1
+      field-in-range:
+        require: [number < 0x7fffffff, vector_dimensions < 0x7fffffff]
+        doc: Lucene keeps these in signed 32-bit integers.
 
   FieldInfos:
     doc: "`.fnm`: the fields of a segment. An update of doc values writes a new generation."
@@ -78,4 +101,5 @@ types:
     rules:
       known-format:
         require: [header.codec == "Lucene94FieldInfos", header.version <= 2]
+      field-marks: { checked-by: code }
       checksum-matches: { computed: { checksum: "crc32(bytes(header, footer))" } }

@@ -1,20 +1,32 @@
 format: lucene
 version: 0.1.0
 doc: |
-  The files of an Apache Lucene index, from 9.9 to 10.6: commits, segment metadata, compound files,
-  deletions and stored documents. Of every other file, this gives the header and the footer.
+  The files of an Apache Lucene index, from 9.9 to 10.6.
 
   Headers, footers and commits are big-endian, and the rest is little-endian. Lucene's `VInt` and
   `VLong` are `uvarint`.
 
+  A metadata file is one type. The others are a `Header`, then parts that lie where the metadata or
+  other parts say, and a `Seal`. The description of a part says what follows it.
+
 imports:
   - common.yaml
+  - numbers.yaml
   - commit.yaml
   - segment-info.yaml
   - field-infos.yaml
   - compound.yaml
   - live-docs.yaml
   - stored-fields.yaml
+  - term-vectors.yaml
+  - norms.yaml
+  - terms.yaml
+  - terms-index.yaml
+  - blocks.yaml
+  - postings.yaml
+  - doc-values.yaml
+  - points.yaml
+  - vectors.yaml
 
 types:
   CodecFile:
@@ -32,6 +44,12 @@ types:
       header-suffix:
         checked-by: code
         doc: A header repeats what the file's name has between its segment and its extension.
+      files-agree:
+        checked-by: code
+        doc: Metadata gives the true size of the files that it describes, and points inside them.
+      fields-agree:
+        checked-by: code
+        doc: A file has an entry for just those fields that `.fnm` gives it, and says the same of them.
       not-decoded:
         checked-by: code
         level: unsupported
@@ -45,3 +63,13 @@ types:
       - checksum: u64be
     rules:
       checksum-matches: { computed: { checksum: "crc32(bytes(body, footer))" } }
+
+  Seal:
+    doc: The last 16 bytes of a file.
+    fields:
+      - footer: Footer
+      - checksum: u64be
+
+  Unclaimed:
+    doc: Bytes that no walk has reached. In a sound index, they are zeros that align what follows.
+    bytes: rest

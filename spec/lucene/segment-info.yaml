@@ -8,6 +8,8 @@ types:
       - major: u32le
       - minor: u32le
       - bugfix: u32le
+    rules:
+      release-in-range: { require: "max(major, max(minor, bugfix)) <= 255" }
 
   Answer:
     enum: i8
@@ -81,6 +83,10 @@ types:
     fields:
       - provider: Text
       - order: SortOrder(provider)
+    rules:
+      documents-sorted:
+        checked-by: code
+        doc: The documents are in the order of these keys, or if there are blocks, their parents are.
 
   SegmentInfo:
     doc: "`.si`: what never changes about a segment."
@@ -111,6 +117,6 @@ types:
         require: has_oldest_source <= 1
         doc: The version is there or it is not.
       documents-in-range:
-        require: documents <= 2147483519
-        doc: An index holds at most 2^31 - 129 documents.
+        require: [documents > 0, documents <= 2147483519]
+        doc: A segment has a document, and an index at most 2^31 - 129 documents.
       checksum-matches: { computed: { checksum: "crc32(bytes(header, footer))" } }

@@ -1,49 +1,17 @@
 format: lucene-stored-fields
-imports: [common.yaml]
+imports: [common.yaml, numbers.yaml]
 
 rules:
   dictionary-fits:
     doc: The dictionary is the start of the slice, and blocks hold the rest.
 
 types:
-  # ---- .fdm, which describes .fdx ----
-
-  MonotonicBlock:
-    doc: >
-      Numbers near a line. Number `n` of the block is `first`, plus `slope` times `n` in 32-bit
-      floats and cut to an integer, plus the `n`th of the packed numbers.
-    fields:
-      - first: i64le
-      - slope: f32le
-      - offset: { type: u64le, doc: Where the packed numbers lie in the sequence's data. }
-      - width: { type: u8, doc: "The bits of each. They fill bytes from the least significant bit." }
-    rules:
-      packed-width: { require: width <= 64, doc: A packed number has at most 64 bits. }
-
-  Monotonic:
-    doc: A rising sequence whose data lies in another file.
-    params:
-      count: { type: uint, doc: The numbers in it. }
-      shift: { type: uint, doc: A block has two to this power. }
-    fields:
-      - start: { type: u64le, doc: Where its data starts. }
-      - blocks: { list: MonotonicBlock, count: "ceil_div(count, 1 << shift)" }
-
   StoredMeta:
-    doc: "`.fdm`: how `.fdx` gives the first document and the offset of each chunk in `.fdt`."
+    doc: "`.fdm`, which describes the chunks of `.fdt` and their index in `.fdx`."
     fields:
       - header: Header
       - chunk_size: { type: uvarint, doc: The bytes of documents after which a chunk is full. }
-      - documents: u32le
-      - block_shift: u32le
-      - boundaries: { type: u32le, doc: One for each chunk and one for the end. }
-      - first_documents: Monotonic(boundaries, block_shift)
-      - offsets: Monotonic(boundaries, block_shift)
-      - index_end: { type: u64le, doc: Where the footer of `.fdx` starts. }
-      - data_end: { type: u64le, doc: Where the footer of `.fdt` starts. }
-      - chunks: uvarint
-      - dirty_chunks: { type: uvarint, doc: Those that were written before they were full. }
-      - dirty_documents: uvarint
+      - chunks: ChunkIndex
       - footer: Footer
       - checksum: u64be
     rules:
@@ -54,12 +22,6 @@ types:
       chunk-size-in-range:
         require: [chunk_size > 0, chunk_size <= 0x1000000]
         doc: Lucene's chunks have 80 or 480 KiB. Up to 16 MiB is taken.
-      chunk-counts-agree:
-        require: [chunks + 1 == boundaries, chunks <= documents, dirty_chunks <= chunks]
-        doc: Each chunk has a boundary and a document.
-      chunks-as-indexed:
-        checked-by: code
-        doc: The chunks fill `.fdt`, hold each document of the segment once, and lie where `.fdx` says.
       checksum-matches: { computed: { checksum: "crc32(bytes(header, footer))" } }
 
   # ---- .fdt: chunks, each a ChunkHead and then its slices ----
@@ -71,18 +33,20 @@ types:
       - is_dirty: 1
       - documents: 2-31
 
+  PackedBlock:
+    params: [width]
+    packed: interleaved
+    count: 128
+    width: width
+    word: 64
+
   PackedNumbers:
     params: [count]
     fields:
       - width: { type: u8, doc: The bits of each number. }
       - each: { if: width == 0, type: uvarint, doc: What they all are. }
-      - blocks:
-          list: u64le
-          count: count / 128 * 2 * width
-          doc: >
-            Blocks of 128 numbers. The top lanes of a block's words hold the first numbers, the
-            lanes below them the next, and so on.
-      - tail: { bytes: count % 128 * width / 8, doc: "The others, each least significant byte first." }
+      - blocks: { if: width > 0, list: PackedBlock(width), count: count / 128 }
+      - tail: { if: width > 0, packed: low-first, count: count % 128, width: width }
     rules:
       whole-bytes:
         require: width == 0 or width == 8 or width == 16 or width == 32
@@ -199,6 +163,7 @@ types:
       - double: { when: double, type: ShortDouble }
 
   StoredField:
+    doc: A document is as many of these as the `field_counts` of its chunk says.
     fields:
       - key: StoredKey
       - value: StoredValue(key.kind)
@@ -206,9 +171,3 @@ types:
       stored-field-known:
         checked-by: code
         doc: A stored value belongs to a field of the segment.
-
-  StoredDocument:
-    params:
-      count: { type: uint, doc: Its number in the chunk's `field_counts`. }
-    list: StoredField
-    count: count

@@ -79,8 +79,16 @@ impl Arguments {
 
     fn of_lucene(&self, target: &segspec_lucene::Target) -> Result<Exit> {
         let options = segspec_lucene::Options { quick: self.quick, ..MAPPED_LUCENE };
-        let (index, report) =
-            Progress::during("checking", || segspec_lucene::Index::check(target, options));
+        let progress = Progress::start("checking", Some(0));
+        let show = |done, total| {
+            progress.0.update(|it| {
+                it.set_len(total);
+                it.set_pos(done);
+            })
+        };
+        let segspec_lucene::Checked { index, report, counts: found } =
+            segspec_lucene::Index::check_showing(target, options, &show);
+        drop(progress);
         let segments = if target.file.is_none() { &index.segments[..] } else { &[] };
         if !self.json && !segments.is_empty() {
             say(&lucene::overview(&index));
@@ -95,7 +103,15 @@ impl Arguments {
                 ),
             ),
         ];
-        counts.extend(["terms", "postings", "tokens", "points", "vectors"].map(|key| (key, None)));
+        let segspec_lucene::Counts { terms, postings, tokens, points, vectors } = found;
+        let deep = [
+            ("terms", terms),
+            ("postings", postings),
+            ("tokens", tokens),
+            ("points", points),
+            ("vectors", vectors),
+        ];
+        counts.extend(deep.map(|(key, count)| (key, (!self.quick).then_some(count))));
         self.conclude(&report, &counts, &Printer::new(&target.folder))
     }
 

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use segspec_language::interpret::{Value, Writer};
 use segspec_minilucene::{Error, encode};
 use segspec_runtime::{Data, wire};
@@ -13,6 +13,7 @@ use crate::format::{self, Format};
 use crate::input;
 use crate::output::progress::Progress;
 use crate::output::{findings, new_files, tell};
+use crate::places::Parts;
 
 /// Write the files for a value that `dump` has printed, working out all derived numbers afresh
 #[derive(clap::Args)]
@@ -43,10 +44,20 @@ struct Sealed {
 impl Arguments {
     pub fn run(self) -> Result<Exit> {
         let (format, json) = (self.format.load()?, input::read(&self.value)?);
-        let format = match (format, segspec_lucene::Target::recognize(&self.out)) {
+        let lucene = segspec_lucene::Target::recognize(&self.out).filter(|_| format.is_none());
+        if let Some(parts) = lucene.as_ref().and_then(|_| Parts::parse(&json)) {
+            return match Progress::during("encoding", || parts.encode()) {
+                Ok(bytes) => {
+                    new_files::create(&self.out, &Data::Bytes(bytes)).map(|()| Exit::Sound)
+                }
+                Err(error) => Ok(exit::fail(&format!("{}: {error:#}", input::name(&self.value)))),
+            };
+        }
+        let format = match (format, lucene) {
             // A MiniLucene index may be given any name.
             (None, Some(target)) if serde_json::from_slice::<Sealed>(&json).is_ok() => {
-                Some(Format::of_lucene(&target)?)
+                let whole = Format::of_lucene(&target)?;
+                Some(whole.context("a file of that name is written from its `parts`")?)
             }
             (given, _) => given,
         };

@@ -1,19 +1,24 @@
 //! `segspec explain`.
 
 use std::io::Write;
+use std::ops::Range;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
+use segspec_language::Spec;
 use segspec_language::interpret::{Audience, Reader, Span};
+use segspec_lucene::{Index, Target};
 use segspec_minilucene::Part;
-use segspec_runtime::{Finding, Path, Report};
+use segspec_runtime::{Directory, Finding, Path, Report};
 
-use super::{Input, MAPPED};
+use super::lucene_terms::term_bytes;
+use super::{Input, MAPPED, MAPPED_LUCENE};
 use crate::exit::{self, Exit};
 use crate::format::{Format, Opened};
-use crate::output::explain::{Answer, Focus, Listing, Page, write_finding, write_span};
+use crate::output::explain::{Answer, FILE_BYTES, Focus, Listing, Page, write_finding, write_span};
 use crate::output::findings::Printer;
-use crate::output::{json, new_files, printable, say};
+use crate::output::{json, new_files, picture};
+use crate::places::Places;
 
 /// How many bytes on each side of `--at` are listed.
 const CONTEXT: usize = 16;
@@ -25,6 +30,7 @@ Examples:
   segspec explain my-index/segments/seg_000001/terms.bin
   segspec explain my-index/segments/seg_000001/postings.bin --at 0x1c
   segspec explain my-index/segments/seg_000001 --html segment.html
+    segspec explain lucene-index --term body fox
   segspec explain --spec png.yaml picture.png --path chunks[0]")]
 pub struct Arguments {
     #[command(flatten)]
@@ -38,6 +44,12 @@ pub struct Arguments {
     /// Only this part of the value, as in terms[3].postings
     #[arg(long = "path", value_name = "PATH", conflicts_with = "at")]
     part: Option<Path>,
+    /// In a Lucene index, only what is read on the way to this term, and of its postings
+    #[arg(long, num_args = 2, value_names = ["FIELD", "TERM"], conflicts_with_all = ["at", "file"])]
+    term: Vec<String>,
+    /// The term is given in hex
+    #[arg(long, requires = "term")]
+    hex: bool,
     /// Print a line of JSON for each span of bytes
     #[arg(long, conflicts_with = "html")]
     json: bool,
@@ -50,13 +62,35 @@ fn offset(text: &str) -> Result<usize, std::num::ParseIntError> {
     text.strip_prefix("0x").map_or_else(|| text.parse(), |digits| usize::from_str_radix(digits, 16))
 }
 
+/// Where the spans come from.
+enum Teller {
+    /// One type covers it all.
+    Typed(Box<Format>, Opened),
+    Walked(Box<Places>),
+}
+
 /// What is to be explained, and what is wrong with it.
 struct Job {
-    format: Format,
-    opened: Opened,
+    teller: Teller,
     /// The one file that is meant, if it is one.
     file: Option<String>,
     report: Report,
+}
+
+impl Job {
+    fn spec(&self) -> &Spec {
+        match &self.teller {
+            Teller::Typed(format, _) => &format.spec,
+            Teller::Walked(places) => &places.spec,
+        }
+    }
+
+    fn directory(&self) -> &Directory {
+        match &self.teller {
+            Teller::Typed(_, opened) => &opened.directory,
+            Teller::Walked(places) => &places.directory,
+        }
+    }
 }
 
 impl Arguments {
@@ -72,42 +106,17 @@ impl Arguments {
     }
 
     fn job(&self) -> Result<Job> {
-        let (format, (opened, report)) = match (self.input.format()?, self.input.lucene()) {
-            (Some(format), _) => {
-                format.open(&self.input.path).map(|opened| (format, (opened, None)))?
-            }
-            (None, Some(target)) => {
-                let (format, (opened, report)) =
-                    (Format::of_lucene(&target)?, Opened::lucene(&target));
-                (format, (opened, Some(report)))
-            }
-            (None, None) => {
-                Format::of(self.input.target()?).map(|(format, opened)| (format, (opened, None)))?
-            }
-        };
-        let own_file = match opened.target.as_ref().map(|it| &it.part) {
-            Some(Part::File(name)) => Some(name.clone()),
-            _ => opened.file.clone(),
-        };
-        ensure!(own_file.is_none() || self.file.is_none(), "--file goes with a folder");
-        let mut job =
-            Job { format, opened, file: own_file.or(self.file.clone()), report: Report::default() };
         ensure!(
-            self.at.is_none() || job.file.is_some(),
-            "--at needs one file; name it, or give --file"
+            self.term.is_empty() || self.input.lucene().is_some_and(|it| it.file.is_none()),
+            "--term goes with the folder of a Lucene index"
         );
-        job.report = match (report, &job.opened.target) {
-            (Some(report), _) => report,
-            (_, Some(target)) => target.check(MAPPED).report,
-            _ => {
-                let mut nobody = self.focus(&job, CONTEXT).heard_until(|_: &Span<'_>| false);
-                let reader = Reader::new(&job.format.spec).eliding();
-                job.format
-                    .read(
-                        if self.html.is_some() { reader } else { reader.telling(&mut nobody) },
-                        &job.opened,
-                    )?
-                    .report
+        let mut job = match (self.input.format()?, self.input.lucene()) {
+            (Some(format), _) => {
+                format.open(&self.input.path).and_then(|it| self.typed_job(format, it))?
+            }
+            (None, Some(target)) => self.lucene_job(target)?,
+            (None, None) => {
+                Format::of(self.input.target()?).and_then(|it| self.typed_job(it.0, it.1))?
             }
         };
         if let Some(unreadable) = job.report.unreadable.pop() {
@@ -117,20 +126,97 @@ impl Arguments {
         Ok(job)
     }
 
+    /// The one file that is meant, given the one that the path names.
+    fn one_file(&self, own: Option<String>) -> Result<Option<String>> {
+        ensure!(own.is_none() || self.file.is_none(), "--file goes with a folder");
+        let file = own.or(self.file.clone());
+        ensure!(
+            self.at.is_none() || file.is_some(),
+            "--at needs one file; name it, or give --file"
+        );
+        Ok(file)
+    }
+
+    fn typed_job(&self, format: Format, opened: Opened) -> Result<Job> {
+        let file = self.one_file(match opened.target.as_ref().map(|it| &it.part) {
+            Some(Part::File(name)) => Some(name.clone()),
+            _ => opened.file.clone(),
+        })?;
+        let report = match &opened.target {
+            Some(target) => target.check(MAPPED).report,
+            None => {
+                let mut nobody = self.focus(&file, CONTEXT).heard_until(|_: &Span<'_>| false);
+                let reader = Reader::new(&format.spec).eliding();
+                format
+                    .read(
+                        if self.html.is_some() { reader } else { reader.telling(&mut nobody) },
+                        &opened,
+                    )?
+                    .report
+            }
+        };
+        Ok(Job { teller: Teller::Typed(format.into(), opened), file, report })
+    }
+
+    fn lucene_job(&self, mut target: Target) -> Result<Job> {
+        target.file = self.one_file(target.file)?;
+        let file = target.file.clone();
+        ensure!(
+            file.as_ref().is_none_or(|it| Target::is_file_name(it)),
+            "that is no name of a file of Lucene's"
+        );
+        if let Some(format) = Format::of_lucene(&target)? {
+            let (opened, report) = Opened::lucene(&target);
+            return Ok(Job { teller: Teller::Typed(format.into(), opened), file, report });
+        }
+        let (places, report) = match &self.term[..] {
+            [field, term] => Places::of_term(&target, field, &term_bytes(term, self.hex)?)?,
+            _ => Places::survey(&target, self.window(&target))?,
+        };
+        ensure!(
+            self.term.is_empty() || !places.places.is_empty() || !report.findings.is_empty(),
+            "no segment has that term in that field"
+        );
+        Ok(Job { teller: Teller::Walked(places.into()), file, report })
+    }
+
+    /// The part of each file of `target` that can come to be shown.
+    fn window(&self, target: &Target) -> impl Fn(&str) -> Range<usize> + Clone + use<> {
+        let (at, is_one_file) = (self.at, target.file.is_some());
+        let is_page = self.html.is_some() && self.part.is_none();
+        let findings =
+            if is_page { Index::check(target, MAPPED_LUCENE).report.findings } else { Vec::new() };
+        move |file| {
+            let first = findings
+                .iter()
+                .find(|it| it.has_offset && it.file == file)
+                .map(|it| it.offset as usize);
+            match at.or(is_page.then(|| first.unwrap_or(0))) {
+                Some(centre) => {
+                    centre.saturating_sub(FILE_BYTES)..centre.saturating_add(FILE_BYTES)
+                }
+                None if is_one_file || Target::is_metadata(file) => 0..usize::MAX,
+                None => 0..0,
+            }
+        }
+    }
+
     /// What the options ask for, with so many bytes of `context` round `--at`.
-    fn focus(&self, job: &Job, context: usize) -> Focus {
+    fn focus(&self, file: &Option<String>, context: usize) -> Focus {
         let bytes = self.at.map(|at| at.saturating_sub(context)..at.saturating_add(context + 1));
-        Focus { file: job.file.clone(), bytes, path: self.part.clone() }
+        Focus { file: file.clone(), bytes, path: self.part.clone() }
     }
 
     /// Reads for `audience`. A listing of everything ends at a broken rule; the rest go on past it.
     fn tell(&self, job: &Job, audience: &mut dyn Audience) -> Result<()> {
-        let reader = Reader::new(&job.format.spec).eliding().telling(audience);
+        let (format, opened) = match &job.teller {
+            Teller::Typed(format, opened) => (format, opened),
+            Teller::Walked(places) => return places.tell(audience, job.file.is_none()),
+        };
+        let reader = Reader::new(&format.spec).eliding().telling(audience);
         let is_partial = self.at.is_some() || self.part.is_some() || self.html.is_some();
-        let report = job
-            .format
-            .read(if is_partial { reader.without_rules() } else { reader }, &job.opened)?
-            .report;
+        let report =
+            format.read(if is_partial { reader.without_rules() } else { reader }, opened)?.report;
         report.unreadable.into_iter().next().map_or(Ok(()), |it| Err(it.into()))
     }
 
@@ -165,17 +251,22 @@ impl Arguments {
 
     fn print_json(&self, job: &Job) -> Result<()> {
         let (mut out, findings) = (json::stdout(), &job.report.findings);
-        self.stream(job, self.focus(job, 0), |span| write_span(&mut out, span))?;
+        self.stream(job, self.focus(&job.file, 0), |span| write_span(&mut out, span))?;
         findings.iter().try_for_each(|finding| write_finding(&mut out, finding))?;
         Ok(out.flush()?)
     }
 
     fn print_listing(&self, job: &Job) -> Result<()> {
-        let (findings, focus): (&[Finding], _) = (&job.report.findings, self.focus(job, CONTEXT));
-        let mut listing = Listing::new(findings, self.at, job.file.is_none());
+        let (findings, focus): (&[Finding], _) =
+            (&job.report.findings, self.focus(&job.file, CONTEXT));
+        let mut listing = Listing::new(
+            findings,
+            self.at,
+            job.file.is_none() && matches!(job.teller, Teller::Typed(..)),
+        );
         let mut out = crate::output::styled_stdout();
         if let Some(at) = self.at {
-            let (mut rows, mut answer) = (Vec::new(), Answer::new(&job.format.spec, at));
+            let (mut rows, mut answer) = (Vec::new(), Answer::new(job.spec(), at));
             self.stream(job, focus, |span| {
                 answer.consider(span);
                 Ok(listing.write(&mut rows, span)?)
@@ -190,30 +281,31 @@ impl Arguments {
         } else {
             self.stream(job, focus, |span| Ok(listing.write(&mut out, span)?))?;
         }
-        let printer = Printer::new(job.opened.directory.root());
+        let printer = Printer::new(job.directory().root());
         findings.iter().try_for_each(|finding| write!(out, "\n{}", printer.finding(finding)))?;
         Ok(out.flush()?)
     }
 
     fn write_page(&self, job: &Job, out: &std::path::Path) -> Result<()> {
-        let (directory, target) = (&job.opened.directory, job.opened.target.as_ref());
+        let directory = job.directory();
+        let target =
+            if let Teller::Typed(_, opened) = &job.teller { opened.target.as_ref() } else { None };
         // Slices and the file that they lead to are read as one.
         let goes_with =
             |file: &str| self.file.is_none() && target.is_some_and(|it| it.includes(file));
-        let mut page = Page::new(&job.format.spec, self.focus(job, 0), &goes_with, &job.report);
+        let mut page = Page::new(job.spec(), self.focus(&job.file, 0), &goes_with, &job.report);
         self.tell(job, &mut page)?;
         self.ensure_found(job, !page.is_empty())?;
         let command = |file: &str| self.input.explanation(directory.root(), file, None);
-        let html = page
-            .finish(&self.input.path.to_string_lossy(), directory, command)
-            .context("cannot make the page")?;
-        ensure!(
-            !new_files::is_foreign(out),
-            "{} was not generated by segspec, and is never overwritten",
-            out.display()
-        );
-        new_files::write(out, html)?;
-        say(&format!("wrote {}", printable(&out.to_string_lossy())));
-        Ok(())
+        let is_whole = job.file.is_none()
+            && self.part.is_none()
+            && self.term.is_empty()
+            && self.input.format.spec.is_none();
+        let sizes = is_whole.then(|| super::stats::sizes(&self.input.path).ok()).flatten();
+        let picture = sizes.map(|it| picture::figure(&it.0)).unwrap_or_default();
+        let title = self.input.path.to_string_lossy();
+        let html =
+            page.finish(&title, directory, command, &picture).context("cannot make the page")?;
+        new_files::write_page(out, &html)
     }
 }

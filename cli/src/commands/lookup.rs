@@ -16,8 +16,8 @@ use crate::output::{json, printable};
 
 #[derive(clap::Args)]
 pub(super) struct Lookup {
-    /// An index or a segment
-    path: PathBuf,
+    /// An index, or a segment of a MiniLucene one
+    pub path: PathBuf,
     /// Print JSON Lines instead of a table
     #[arg(long)]
     pub json: bool,
@@ -26,9 +26,6 @@ pub(super) struct Lookup {
 impl Lookup {
     /// Runs `print`, which streams to standard output what it has verified.
     fn run(&self, print: impl FnOnce(&Index, &mut json::Stdout) -> Result<Exit>) -> Result<Exit> {
-        if lucene_at(&self.path).is_some() {
-            bail!("the terms and postings of a Lucene index are not decoded");
-        }
         let (index, mut out) = (Index::open_with(&self.path, MAPPED)?, json::stdout());
         match print(&index, &mut out).map_err(anyhow::Error::downcast::<Error>) {
             Ok(exit) => {
@@ -45,10 +42,43 @@ impl Lookup {
 fn dictionary<'a>(index: &'a Index, field: Option<&str>) -> Result<Dictionary<'a>> {
     let dictionary = Progress::during("verifying", || index.dictionary())?;
     let known: Vec<&str> = dictionary.fields().collect();
-    if let Some(field) = field.filter(|field| !known.is_empty() && !known.contains(field)) {
-        bail!("no field {field:?} is indexed; these are: {known:?}");
-    }
+    ensure_indexed(field, &known)?;
     Ok(dictionary)
+}
+
+pub(super) fn ensure_indexed(field: Option<&str>, known: &[&str]) -> Result<()> {
+    match field.filter(|field| !known.is_empty() && !known.contains(field)) {
+        Some(field) => bail!("no field {field:?} is indexed; these are: {known:?}"),
+        None => Ok(()),
+    }
+}
+
+/// A table of terms, with the width of its column of fields.
+pub(super) struct TermTable(usize);
+
+impl TermTable {
+    pub fn new(fields: &[&str]) -> Self {
+        Self(
+            fields
+                .iter()
+                .map(|it| printable(it).chars().count())
+                .fold("field".len(), usize::max)
+                .min(40),
+        )
+    }
+
+    pub fn write_heading(&self, out: &mut impl Write) -> std::io::Result<()> {
+        writeln!(out, "{:>9} {:>9}  {}  term", "documents", "tokens", self.cell("field"))
+    }
+
+    pub fn cell(&self, field: &str) -> String {
+        format!("{:1$}", printable(field), self.0)
+    }
+}
+
+pub(super) fn no_such_term(field: &str, term: &str) -> Exit {
+    crate::output::tell(&format!("no live document holds {term:?} in {field:?}"));
+    Exit::Sound
 }
 
 /// List the terms, with how many live documents hold each and how often
@@ -59,12 +89,15 @@ Examples:
   segspec terms my-index body --prefix qu --json")]
 pub struct Terms {
     #[command(flatten)]
-    lookup: Lookup,
+    pub(super) lookup: Lookup,
     /// Only the terms of this field
-    field: Option<String>,
+    pub(super) field: Option<String>,
     /// Only the terms that start with this
     #[arg(long, default_value = "", hide_default_value = true, allow_hyphen_values = true)]
-    prefix: String,
+    pub(super) prefix: String,
+    /// In a Lucene index, take the prefix and print every term in hex
+    #[arg(long)]
+    pub(super) hex: bool,
 }
 
 #[derive(Serialize)]
@@ -88,25 +121,25 @@ impl<'a> From<Term<'a>> for TermRow<'a> {
 
 impl Terms {
     pub fn run(self) -> Result<Exit> {
+        if let Some(target) = lucene_at(&self.lookup.path) {
+            return self.of_lucene(&target);
+        }
+        ensure!(!self.hex, "--hex takes a Lucene index");
         self.lookup.run(|index, out| {
             let dictionary = dictionary(index, self.field.as_deref())?;
             let fields: Vec<&str> = dictionary
                 .fields()
                 .filter(|it| self.field.as_ref().is_none_or(|wanted| wanted == it))
                 .collect();
-            let width = fields
-                .iter()
-                .map(|it| printable(it).chars().count())
-                .fold("field".len(), usize::max)
-                .min(40);
+            let table = TermTable::new(&fields);
             if !self.lookup.json {
-                writeln!(out, "{:>9} {:>9}  {:width$}  term", "documents", "tokens", "field")?;
+                table.write_heading(out)?;
             }
             for field in fields {
                 let terms = dictionary
                     .seek(field, &self.prefix)
                     .take_while(|it| it.field == field && it.term.starts_with(&self.prefix));
-                let shown = format!("{:width$}", printable(field));
+                let shown = table.cell(field);
                 for row in terms.map(TermRow::from) {
                     if self.lookup.json {
                         json::write_line(out, &row)?;
@@ -133,23 +166,26 @@ Example:
   segspec postings my-index body fox")]
 pub struct Postings {
     #[command(flatten)]
-    lookup: Lookup,
+    pub(super) lookup: Lookup,
     /// The field
-    field: String,
+    pub(super) field: String,
     /// The term, exactly as `terms` lists it. It is not analyzed
-    term: String,
+    pub(super) term: String,
+    /// In a Lucene index, the term is given in hex
+    #[arg(long)]
+    pub(super) hex: bool,
 }
 
 impl Postings {
     pub fn run(self) -> Result<Exit> {
+        if let Some(target) = lucene_at(&self.lookup.path) {
+            return self.of_lucene(&target);
+        }
+        ensure!(!self.hex, "--hex takes a Lucene index");
         self.lookup.run(|index, out| {
             let Some(term) = dictionary(index, Some(&self.field))?.get(&self.field, &self.term)
             else {
-                crate::output::tell(&format!(
-                    "no live document holds {:?} in {:?}",
-                    self.term, self.field
-                ));
-                return Ok(Exit::Sound);
+                return Ok(no_such_term(&self.field, &self.term));
             };
             if !self.lookup.json {
                 writeln!(out, "{:>9} {:>9}  positions", "doc_id", "frequency")?;
@@ -183,6 +219,9 @@ pub struct Docs {
     /// Print all that can still be read of a damaged Lucene index, and say what is lost
     #[arg(long)]
     pub(super) salvage: bool,
+    /// In a Lucene index, print the doc values and vectors too
+    #[arg(long)]
+    pub(super) values: bool,
 }
 
 /// Ends a search for a document that is not live.
@@ -204,7 +243,7 @@ impl Docs {
         if let Some(target) = lucene_at(&self.lookup.path) {
             return self.of_lucene(&target);
         }
-        ensure!(!self.salvage, "--salvage takes a Lucene index");
+        ensure!(!self.salvage && !self.values, "--salvage and --values take a Lucene index");
         self.lookup.run(|index, out| {
             let documents = Progress::during("verifying", || index.documents())?;
             let chosen = match self.id.map(|id| (id, documents.get(id))) {

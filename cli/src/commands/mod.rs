@@ -11,7 +11,9 @@ pub mod explain;
 pub mod generate;
 pub mod lookup;
 mod lucene_docs;
+mod lucene_terms;
 pub mod schema;
+pub mod stats;
 pub mod vectors;
 
 use std::path::{Path, PathBuf};

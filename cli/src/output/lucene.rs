@@ -5,11 +5,13 @@ use std::io::Write;
 
 use anyhow::Result;
 use segspec_lucene::raw::{self, DocValuesType, IndexOptions};
-use segspec_lucene::{Document, Index, Segment, Value};
+use segspec_lucene::{DocValue, Document, Index, Row, Segment, Value, Vector};
 use segspec_runtime::serde_with::SerializeAs;
+use segspec_runtime::serde_with::ser::SerializeAsWrap;
 use segspec_runtime::wire;
 use serde::{Serialize, Serializer};
 use serde_json::value::RawValue;
+use serde_json::{Value as Json, json};
 
 use super::{json, plural, printable};
 
@@ -55,18 +57,16 @@ fn segment(Segment { name, entry, info, .. }: &Segment) -> String {
 }
 
 fn features(field: &raw::FieldInfo) -> impl Iterator<Item = String> {
-    let named = |name: serde_json::Result<serde_json::Value>| {
-        name.unwrap_or_default().as_str().unwrap_or_default().replace('_', " ")
-    };
+    let named = |name: &str| name.replace('_', " ");
     let features = [
         (
             field.index_options != IndexOptions::None,
-            format!("indexed with {}", named(serde_json::to_value(field.index_options))),
+            format!("indexed with {}", named(field.index_options.name())),
         ),
         (field.flags.has_term_vectors, "term vectors".to_owned()),
         (
             field.doc_values != DocValuesType::None,
-            format!("{} doc values", named(serde_json::to_value(field.doc_values))),
+            format!("{} doc values", named(field.doc_values.name())),
         ),
         (
             field.point_dimensions > 0,
@@ -107,36 +107,85 @@ impl Serialize for Shown<'_> {
     }
 }
 
+/// Bytes are text if they can be, since the index does not say which they are.
+fn doc_value(value: &DocValue<'_>) -> Json {
+    match value {
+        DocValue::Number(number) => json!(SerializeAsWrap::<_, wire::Int>::new(number)),
+        DocValue::Bytes(bytes) => {
+            str::from_utf8(bytes).map_or_else(|_| json!({ "hex": hex::encode(bytes) }), Json::from)
+        }
+    }
+}
+
+struct ShownVector<'a>(&'a Vector);
+
+impl Serialize for ShownVector<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self.0 {
+            Vector::Floats(floats) => Vec::<wire::Float>::serialize_as(floats, serializer),
+            Vector::Bytes(bytes) => bytes.serialize(serializer),
+        }
+    }
+}
+
 #[derive(Serialize)]
-struct Row<'a> {
+struct Line<'a> {
     doc_id: u64,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     unverified: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    soft_deleted: bool,
     fields: BTreeMap<&'a str, Vec<Shown<'a>>>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    doc_values: BTreeMap<&'a str, Vec<Json>>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    vectors: BTreeMap<&'a str, ShownVector<'a>>,
 }
 
-pub fn write_json(out: &mut impl Write, document: &Document<'_>) -> Result<()> {
+pub fn write_json(out: &mut impl Write, document: &Document<'_>, row: &Row<'_>) -> Result<()> {
     let mut fields: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for (name, value) in &document.values {
         fields.entry(&**name).or_default().push(Shown(name, *value));
     }
-    json::write_line(out, &Row { doc_id: document.id, unverified: !document.is_verified, fields })
+    let line = Line {
+        doc_id: document.id,
+        unverified: !document.is_verified,
+        soft_deleted: document.is_softly_deleted,
+        fields,
+        doc_values: row
+            .doc_values
+            .iter()
+            .map(|(name, all)| (*name, all.iter().map(doc_value).collect()))
+            .collect(),
+        vectors: row.vectors.iter().map(|(name, it)| (*name, ShownVector(it))).collect(),
+    };
+    json::write_line(out, &line)
 }
 
-pub fn write_rows(
-    out: &mut impl Write,
-    Document { id, is_verified, values }: &Document<'_>,
-) -> Result<()> {
-    let mark = if *is_verified { ' ' } else { '?' };
-    if values.is_empty() {
-        writeln!(out, "{id:>9}{}", mark.to_string().trim_end())?;
+pub fn write_rows(out: &mut impl Write, document: &Document<'_>, row: &Row<'_>) -> Result<()> {
+    let mark = match (document.is_verified, document.is_softly_deleted) {
+        (_, true) => "x",
+        (false, _) => "?",
+        _ => "",
+    };
+    let id = document.id;
+    if document.values.is_empty() && row.doc_values.is_empty() && row.vectors.is_empty() {
+        writeln!(out, "{id:>9}{mark}")?;
     }
-    for (name, value) in values {
-        write!(out, "{id:>9}{mark} {:12} ", printable(name))?;
+    for (name, value) in &document.values {
+        write!(out, "{id:>9}{mark:1} {:12} ", printable(name))?;
         match value {
             Value::Text(text) => writeln!(out, "{}", printable(text))?,
             _ => json::write_line(out, &Shown(name, *value))?,
         }
+    }
+    for (name, values) in &row.doc_values {
+        write!(out, "{id:>9}{mark:1} {:12} doc values ", printable(name))?;
+        json::write_line(out, &Vec::from_iter(values.iter().map(doc_value)))?;
+    }
+    for (name, vector) in &row.vectors {
+        write!(out, "{id:>9}{mark:1} {:12} vector ", printable(name))?;
+        json::write_line(out, &ShownVector(vector))?;
     }
     Ok(())
 }

@@ -5,7 +5,9 @@ pub mod findings;
 pub mod json;
 pub mod lucene;
 pub mod new_files;
+pub mod picture;
 pub mod progress;
+pub mod sizes;
 pub mod trials;
 
 use std::borrow::Cow;

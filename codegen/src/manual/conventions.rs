@@ -4,6 +4,7 @@ use segspec_language::model::{
     Aggregate, Expr, ExprKind, Function, Int, JsonScalar, Medium, Shape, Spec, Ty, TypeDef, Var,
 };
 use segspec_runtime::json::Escape;
+use segspec_runtime::packing::Method;
 
 pub const LEVELS: &str = "A reader refuses whatever breaks a `required` rule. It refuses a \
     `canonical` fault too, though some readers tolerate those. `unsupported` means another version \
@@ -14,6 +15,24 @@ const VALUES: &str = "**Values.** The fields of a type follow each other with no
     that only names a list or a primitive has that as its value. Counts, lengths and offsets in \
     front of something are no part of the value. In a value, an integer beyond 2^53 - 1 is a \
     decimal string, and raw bytes are lower-case hex.";
+
+const LOW_FIRST: &str = "**Packed low-first.** Each number takes `width` bits, its least \
+    significant first. They fill each byte from its least significant bit, and zeros fill the last.";
+
+const HIGH_FIRST: &str = "**Packed high-first.** Each number takes `width` bits, its most \
+    significant first. They fill little-endian words of `word` bits from the top. Zeros fill the \
+    last byte.";
+
+const INTERLEAVED: &str = "**Packed interleaved.** Numbers of `width` bits fill little-endian \
+    words of `word` bits. A word is cut into lanes: of 8 bits if `width` is at most `narrow`, else \
+    of 16 if it is at most `medium`, else of 32. The numbers are cut into as many equal runs, the \
+    first for the top lane. A run puts a number at the top of its lane in each word in turn, then \
+    one below that, and so on while whole ones fit. The others fill the bits that are left, from \
+    word to word, most significant first.";
+
+const GROUP_VARINT: &str = "**Packed group-varint.** Four numbers follow a byte that has two bits \
+    for each, from the top: its size in bytes, less one. Each is little-endian, in as few bytes as \
+    it can be. The last numbers, if fewer than four, are `uvarint`s. All fit in 32 bits.";
 
 const RULES: &str = "**Rules.** Expressions use exact unsigned integers; one that overflows, \
     divides by zero or looks up a missing key breaks its rule. A rule that reads a null value, or \
@@ -116,6 +135,7 @@ pub fn that_apply(spec: &Spec) -> impl Iterator<Item = String> {
     let has_checksums = has_expr(&|it| {
         matches!(it.kind, ExprKind::Call(called, _) if called.is_checksum()) && !is_hex_sha256(it)
     });
+    let packs = |method| has_shape(&|it| it.packing().is_some_and(|it| it.method == method));
     let has_ascii = texts().any(|text| text.escape == Escape::Ascii) || calls(Function::AsciiJson);
     let parts = [
         (VALUES, true),
@@ -145,6 +165,10 @@ pub fn that_apply(spec: &Spec) -> impl Iterator<Item = String> {
         ),
         (MAX, has_expr(&|it| matches!(it.kind, ExprKind::Aggregate(Aggregate::Max, _)))),
         (CHECKSUMS, has_checksums),
+        (LOW_FIRST, packs(Method::LowFirst)),
+        (HIGH_FIRST, packs(Method::HighFirst)),
+        (INTERLEAVED, packs(Method::Interleaved)),
+        (GROUP_VARINT, packs(Method::GroupVarint)),
         (GAPS, has_shape(&|shape| matches!(shape, Shape::List(list) if list.delta.is_some()))),
         (MINIMAL, texts().next().is_some() || has_ascii),
         (ASCII, has_ascii),

@@ -191,9 +191,12 @@ pub fn shape(spec: &Spec, of: &Shape) -> String {
 }
 
 fn list(spec: &Spec, list: &List) -> String {
-    let item = match shape(spec, &list.item) {
-        run if matches!(list.item, Shape::Bytes(_) | Shape::Text(_)) => format!("these ({run})"),
-        item => item,
+    let item = match (&list.packing, shape(spec, &list.item)) {
+        (Some(packing), _) => format!("numbers ({})", packing.describe(|it| code(&it.text))),
+        (_, run) if matches!(list.item, Shape::Bytes(_) | Shape::Text(_)) => {
+            format!("these ({run})")
+        }
+        (_, item) => item,
     };
     let gaps = match (list.delta, spec.item_record(list)) {
         (Some(Delta::Field(index)), Some(record)) => {

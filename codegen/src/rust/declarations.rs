@@ -20,11 +20,12 @@ impl Generator<'_> {
         if def.is_alias {
             return quote!(#doc #[derive(Clone, Copy, Debug)] pub enum #name {} #view);
         }
+        let copy = def.word.map(|_| quote!(Copy,));
         let default = def.switch.is_none().then(|| quote!(Default,));
         let eq = (!def.traits.has_float).then(|| quote!(Eq,));
         let head = quote! {
         #doc
-        #[derive(Clone, Debug, #default PartialEq, #eq serde::Serialize, serde::Deserialize)]
+        #[derive(Clone, #copy Debug, #default PartialEq, #eq serde::Serialize, serde::Deserialize)]
         #[serde(crate = "rt::serde", deny_unknown_fields)]
         };
         if def.switch.is_some() {

@@ -28,7 +28,7 @@ fn has_simple_checks<'c>(mut checks: impl Iterator<Item = &'c Check>) -> bool {
 }
 
 fn has_varint_count(list: &List) -> bool {
-    matches!(list.kind, ListKind::Counted(Amount::Prefix(Int::Uvarint)))
+    list.packing.is_none() && matches!(list.kind, ListKind::Counted(Amount::Prefix(Int::Uvarint)))
 }
 
 /// The list that `shape` is, if it is a count and that many varints.

@@ -3,7 +3,7 @@
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 use segspec_language::model::{
-    Amount, Check, CheckKind, Expr, Length, List, ListKind, Shape, Ty, TypeDef, Var,
+    Amount, Check, CheckKind, Expr, Length, List, ListKind, Packing, Shape, Ty, TypeDef, Var,
 };
 
 use super::bytes::{Reading, int_parser, remembering};
@@ -22,6 +22,9 @@ pub struct Enclosing<'l, 's> {
 
 impl<'s> Function<'_, 's> {
     pub fn read_list(&mut self, list: &'s List, env: &Env<'s>) -> Reading {
+        if let Some(packing) = &list.packing {
+            return self.read_packed(list, packing, env).into();
+        }
         let mut env = Env { repeating: None, ..env.clone() };
         let (check_setup, checks) = self.item_checks(&list.checks, &env);
         let ((counter, number), env) = (self.numbering(&checks, &mut env), &env);
@@ -88,6 +91,19 @@ impl<'s> Function<'_, 's> {
         }
     }
 
+    fn read_packed(&self, list: &'s List, packing: &Packing, env: &Env<'s>) -> TokenStream {
+        let (count, packing) = (self.list_end(list, env), self.packing(packing, env));
+        let function = if self.mode == Mode::Parse { quote!(parse) } else { quote!(scan) };
+        quote!(packing::#function(input, #count, #packing))
+    }
+
+    /// The arguments that give the runtime a method and its settings.
+    pub fn packing(&self, Packing { method, settings }: &Packing, env: &Env<'s>) -> TokenStream {
+        let method = format_ident!("{}", format!("{method:?}"));
+        let settings = settings.iter().map(|it| self.optional_value(it, env));
+        quote!(packing::Method::#method, &[#(#settings),*])
+    }
+
     /// A parser of an item that is read whole, and then checked.
     fn checked_item(
         &mut self,
@@ -147,6 +163,9 @@ impl<'s> Function<'_, 's> {
 
     /// A view of `list`. If it `is_whole`, it is known to fill the input.
     pub fn skim_list(&mut self, list: &'s List, env: &Env<'s>, is_whole: bool) -> TokenStream {
+        if let Some(packing) = &list.packing {
+            return self.read_packed(list, packing, env);
+        }
         let (end, skimmer) = (self.list_end(list, env), self.skimmer(list, env));
         let function = match list.kind {
             ListKind::Counted(_) if is_whole => quote!(open),

@@ -99,6 +99,7 @@ fn imports(items: &TokenStream, text: &str) -> String {
     let modules = [
         "check",
         "checksums",
+        "packing",
         "compression",
         "functions",
         "json",

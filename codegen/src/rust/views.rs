@@ -33,6 +33,7 @@ impl Generator<'_> {
             shape if self.is_parsed(shape) => self.owned(&self.spec.ty_of(shape)),
             Shape::Bytes(_) => quote!(&'a [u8]),
             Shape::Text(_) => quote!(&'a str),
+            Shape::List(list) if list.packing.is_some() => quote!(packing::Packed<'a>),
             Shape::List(list) => {
                 let skimmer = self.skimmer_type(list);
                 quote!(view::List<'a, #skimmer>)

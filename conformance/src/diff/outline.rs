@@ -281,7 +281,9 @@ impl<'s> Outline<'s> {
         });
         format!(
             "list of ({}) {end}{}",
-            self.shape(&list.item),
+            list.packing
+                .as_ref()
+                .map_or_else(|| self.shape(&list.item), |it| it.describe(|it| self.expr(it))),
             gaps.map(|it| format!(", {it} as gaps")).unwrap_or_default()
         )
     }

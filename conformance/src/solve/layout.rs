@@ -1,7 +1,8 @@
 //! Where a value disagrees with what its layout says of it, and the edits that would mend that.
 
 use segspec_language::interpret::{Role, Value, Writer};
-use segspec_language::model::{Expr, List, ListKind, Shape, Switch, TypeDef, Wrapper};
+use segspec_language::model::{Expr, List, ListKind, Packing, Shape, Switch, TypeDef, Wrapper};
+use segspec_runtime::packing::Layout;
 
 use super::values::{next_key, stretched};
 use super::walk::{Entry, Frame, entries};
@@ -38,11 +39,29 @@ impl Frame<'_> {
                 .other_amount(formula, value.length(), |wanted| {
                     let resize = if formula.constant().is_some() { stretched } else { resized };
                     Vec::from_iter(resize(spec, ty(), value, wanted).map(set))
-                }),
+                })
+                .or_else(|| self.unpackable(shape.packing()?, value, address)),
+            (Shape::List(list), None) => self.unpackable(list.packing.as_ref()?, value, address),
             (Shape::Bytes(_) | Shape::Text(_), None) => self.misfit(shape, value, address),
             (_, Some(formula)) if self.value(formula).is_none() => Some(self.revive(formula)),
             _ => None,
         }
+    }
+
+    /// The fixes, if the settings of `packing` cannot work, or the numbers of `value` do not fit.
+    fn unpackable(&self, packing: &Packing, value: &Value, address: &Address) -> Option<Vec<Fix>> {
+        let settings: Vec<_> = packing.settings.iter().map(|it| self.scope.amount(it)).collect();
+        let (count, set) = (value.length(), |value| Fix::new("", address.clone(), value));
+        let Some(layout) = Layout::new(packing.method, &settings, count as u64) else {
+            let usual = packing.settings.iter().zip([8, 32, 8, 16]);
+            let usual = usual.flat_map(|(expr, it)| self.assign(expr, &Value::Int(it), ""));
+            let (spec, ty) = (self.subject.spec, address.ty(self.subject));
+            let whole_words = resized(spec, ty, value, count.next_multiple_of(64));
+            return Some(usual.chain(whole_words.map(set)).collect());
+        };
+        let Value::List(numbers) = value else { return None };
+        let cut = numbers.iter().map(|it| Value::from(it.int() as u64 & layout.largest()));
+        Some(Value::List(cut.collect())).filter(|cut| cut != value).map(|cut| vec![set(cut)])
     }
 
     /// The fixes, if the bytes of `value` do not go with the size or terminator of `shape`.

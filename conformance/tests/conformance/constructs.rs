@@ -252,3 +252,38 @@ fn a_whole_file_has_the_vectors_of_all_its_parts() {
     }
     assert_eq!(spec("bit-fields").outermost_types().len(), 1);
 }
+
+#[test]
+fn packed_numbers() {
+    let low = |numbers| json!({ "width": 12, "numbers": numbers });
+    assert_both_ways(("packed", "Low"), "0c 03 214365 0100", low([0x321, 0x654, 1]));
+    assert_refused(("packed", "Low"), low([0, 0, 0x1000]), "12 bits");
+    assert_both_ways(
+        ("packed", "High"),
+        "ab80 3412 7856 bc9a",
+        json!({ "bytes": [5, 2, 7], "words": [0x123, 0x456, 0x789, 0xabc] }),
+    );
+    // Each lane has three whole numbers, and a fourth in the nibbles that they leave.
+    let numbers = [0x111, 0x222, 0x333, 0xabc, 0x444, 0x555, 0x666, 0xdef];
+    assert_both_ways(
+        ("packed", "Lanes"),
+        "08 4d441a11 5e552b22 6f663c33",
+        json!({ "count": 8, "numbers": numbers }),
+    );
+    assert_both_ways(
+        ("packed", "Groups"),
+        "05 1b 01 0001 000001 00000001 ac02",
+        json!([1, 1 << 8, 1 << 16, 1 << 24, 300]),
+    );
+    let spec = spec("packed");
+    for (ty, hex, rule) in [
+        ("Low", "0c 01 2143", "padding"),
+        ("Low", "00 01", "packing"),
+        ("Lanes", "02 000000", "packing"),
+        ("Groups", "04 40 0100 010101", "varint-minimal"),
+        ("Groups", "01 8080808010", "packing"),
+    ] {
+        let findings = Subject::named(&spec, ty).unwrap().read(&[], &data(hex)).report.findings;
+        assert_eq!(findings[0].rule.id, rule, "{hex}");
+    }
+}

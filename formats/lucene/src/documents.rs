@@ -6,13 +6,17 @@ use std::ops::{ControlFlow, Range};
 use segspec_runtime::{Report, Unreadable};
 
 use crate::stored::Store;
-use crate::{Index, Segment, Value};
+use crate::{DocValues, Index, Segment, Value};
 
-/// The stored values of a live document. One that is softly deleted counts as live.
+/// The stored values of a live document. As for Lucene, one that is softly deleted counts as live.
 #[derive(Debug)]
 pub struct Document<'a> {
     /// Its place in the index, deleted documents included.
     pub id: u64,
+    /// The place of its segment in the index, and its id there.
+    pub origin: (usize, u32),
+    /// Whether it is marked as deleted, as OpenSearch and Elasticsearch do it.
+    pub is_softly_deleted: bool,
     /// Whether checksums vouch for its values, for their names, and that it is live.
     pub is_verified: bool,
     /// Each value after its field's name. A field whose name is lost is `#` and its number.
@@ -34,13 +38,20 @@ pub enum Event<'a> {
 pub struct Documents<'a> {
     index: &'a Index,
     stores: Vec<(&'a Segment, Option<Store<'a>>)>,
+    /// For each segment, its soft deletes if it has any, unless they cannot be read.
+    marks: Vec<Option<Option<DocValues<'a>>>>,
 }
 
 impl Index {
     /// Verifies the checksums of the stored documents. What is wrong goes into `report`.
     pub fn documents(&self, report: &mut Report) -> Documents<'_> {
         let stores = self.segments.iter().map(|it| (it, Store::open(&self.folder, it, report)));
-        Documents { index: self, stores: stores.collect() }
+        let stores = stores.collect();
+        let marks = self.segments.iter().map(|segment| match &segment.entry {
+            Some(entry) if entry.soft_deleted == 0 => Some(None),
+            _ => self.reader(segment).and_then(|it| it.soft_deletes()).ok(),
+        });
+        Documents { index: self, stores, marks: marks.collect() }
     }
 }
 
@@ -65,7 +76,8 @@ impl Documents<'_> {
         mut visit: impl FnMut(Event<'_>) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
         let mut base = 0;
-        for ((segment, store), size) in self.stores.iter().zip(self.sizes()) {
+        for (number, ((segment, store), size)) in self.stores.iter().zip(self.sizes()).enumerate() {
+            let marks = &self.marks[number];
             let (wanted, mut reached) =
                 (ids.start.saturating_sub(base)..ids.end.saturating_sub(base), 0);
             let mut has_cause = false;
@@ -78,8 +90,16 @@ impl Documents<'_> {
                         reached = id + 1;
                         let is_verified = store.is_verified
                             && segment.knows_deletions
-                            && segment.fields.is_some();
-                        let document = Document { id: base + id, is_verified, values };
+                            && segment.fields.is_some()
+                            && marks.is_some();
+                        let is_softly_deleted = marks.iter().flatten().any(|it| it.has(id as u32));
+                        let document = Document {
+                            id: base + id,
+                            origin: (number, id as u32),
+                            is_softly_deleted,
+                            is_verified,
+                            values,
+                        };
                         if segment.is_live(id) {
                             visit(Event::Document(document))
                         } else {

@@ -1,12 +1,14 @@
 //! Commits, and the segments that they name.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use segspec_runtime::{Directory, Report, rule};
 
 use crate::folder::{Folder, broken, noted};
 use crate::names::{self, Name};
 use crate::raw::{self, rules};
+use crate::survey::Recorder;
 use crate::{Segment, Target};
 
 /// How an index is read.
@@ -30,12 +32,19 @@ pub struct Index {
 impl Index {
     /// Reads as much of the metadata as it can. The report says what it could not.
     pub fn open(target: &Target, options: Options) -> (Self, Report) {
+        Self::open_with(target, options, None)
+    }
+
+    pub(crate) fn open_with(
+        target: &Target,
+        options: Options,
+        survey: Option<Arc<Recorder>>,
+    ) -> (Self, Report) {
         let mut report = Report::default();
         let directory =
             if options.map_files { Directory::mapped } else { Directory::new }(&target.folder);
-        let names = noted(&mut report, Folder::list(&directory)).unwrap_or_default();
-        let mut index =
-            Self { commit: None, segments: Vec::new(), folder: Folder { directory, names } };
+        let folder = Folder::new(directory, survey, &mut report);
+        let mut index = Self { commit: None, segments: Vec::new(), folder };
         match index.commit_files().pop() {
             Some(name) => {
                 if let Some((commit, segments)) = index.read_commit(&name, &mut report) {
@@ -53,6 +62,11 @@ impl Index {
     }
 
     /// The files of the index. One in a compound file has a path such as `_0.cfs/_0.fnm`.
+    pub fn directory(&self) -> &Directory {
+        &self.folder.directory
+    }
+
+    /// Likewise, once the rest is no longer needed.
     pub fn into_directory(self) -> Directory {
         self.folder.directory
     }
@@ -80,23 +94,19 @@ impl Index {
             ));
             return None;
         }
-        let segments = commit.segments.iter().map(|entry| {
-            let segment = Segment::open(&self.folder, &entry.name, Some(entry), report);
-            let deleted = u64::from(entry.deleted) + u64::from(entry.soft_deleted);
-            if let Some(documents) = segment.documents().filter(|&it| it < deleted) {
-                let message =
-                    format!("{} has {documents} documents and {deleted} deletions", entry.name);
-                report.add_once(broken(&rules::DELETIONS_IN_SEGMENT, file, message));
-            }
-            segment
-        });
-        let segments = segments.collect();
+        let open =
+            |it: &raw::CommittedSegment| Segment::open(&self.folder, &it.name, Some(it), report);
+        let segments = commit.segments.iter().map(open).collect();
         Some((commit, segments))
     }
 
     fn segments_in_folder(&self, report: &mut Report) -> Vec<Segment> {
-        let files =
-            self.folder.names.iter().filter_map(|it| Name::parse(it)).filter(Name::is_decoded);
+        let files = self
+            .folder
+            .names
+            .iter()
+            .filter_map(|it| Name::parse(it))
+            .filter(Name::starts_a_segment);
         let segments: BTreeSet<_> =
             files.map(|it| (names::segment_number(it.segment), it.segment)).collect();
         segments

@@ -1,11 +1,33 @@
 //! What the names of an index's files say.
 
-/// The extensions of the files whose rules are checked.
-const DECODED: &str = "si fnm cfe cfs liv fdm fdx fdt";
+use crate::reader::Stem;
 
-/// The others that Lucene itself gives, whose files all have a header.
-const STOCK: &str = "tvm tvx tvd nvm nvd dvm dvd dvs dvp tmd tip tim psm doc pos pay kdm kdi kdd \
-    vem vemf vec vex vemq veq vemb veb";
+/// The extensions that Lucene itself gives, whose files all have a header.
+const STOCK: &str = "si fnm cfe cfs liv fdm fdx fdt tvm tvx tvd nvm nvd dvm dvd dvs dvp tmd tip tim \
+    psm doc pos pay kdm kdi kdd vem vemf vec vex vemq veq vemb veb";
+
+/// The per-field formats of Lucene 9.9 to 10.6.
+const FORMATS: &str = "Lucene99 Lucene912 Lucene101 Lucene103 Lucene104 Lucene90 \
+    Lucene99HnswVectorsFormat Lucene99HnswScalarQuantizedVectorsFormat \
+    Lucene99ScalarQuantizedVectorsFormat Lucene102BinaryQuantizedVectorsFormat \
+    Lucene102HnswBinaryQuantizedVectorsFormat Lucene104ScalarQuantizedVectorsFormat \
+    Lucene104HnswBinaryQuantizedVectorsFormat";
+
+pub fn is_stock_format(name: &str) -> bool {
+    FORMATS.split(' ').any(|it| it == name)
+}
+
+/// The name of the default codec of a version of Lucene.
+pub fn stock_codec(major: u32, minor: u32) -> &'static str {
+    match (major, minor) {
+        (..=9, ..=11) => "Lucene99",
+        (..=9, _) => "Lucene912",
+        (10, 0) => "Lucene100",
+        (10, 1 | 2) => "Lucene101",
+        (10, 3) => "Lucene103",
+        _ => "Lucene104",
+    }
+}
 
 fn from_base_36(digits: &str) -> Option<u64> {
     u64::from_str_radix(digits, 36).ok().filter(|&number| base_36(number) == digits)
@@ -26,9 +48,11 @@ pub fn segment_number(segment: &str) -> Option<u64> {
     from_base_36(segment.strip_prefix('_')?)
 }
 
-/// The name of a segment's file from a later generation.
-pub fn of_generation(segment: &str, generation: u64, extension: &str) -> String {
-    format!("{segment}_{}.{extension}", base_36(generation))
+/// The name of a segment's file.
+pub fn of_file(segment: &str, generation: Option<u64>, suffix: &str, extension: &str) -> String {
+    let generation = generation.map(base_36).unwrap_or_default();
+    let parts = [segment, &generation, suffix].into_iter().filter(|it| !it.is_empty());
+    format!("{}.{extension}", parts.collect::<Vec<_>>().join("_"))
 }
 
 /// The path of the file `name` inside the compound file of `segment`.
@@ -66,12 +90,22 @@ impl<'n> Name<'n> {
         from_base_36(self.suffix)
     }
 
-    pub fn is_decoded(&self) -> bool {
-        DECODED.split(' ').any(|it| it == self.extension)
+    /// A suffix of three parts starts with a generation.
+    pub fn stem(&self) -> Stem {
+        let (first, rest) = self.suffix.split_once('_').unwrap_or((self.suffix, ""));
+        match from_base_36(first).filter(|_| rest.contains('_')) {
+            Some(generation) => Stem { generation: Some(generation), suffix: rest.to_owned() },
+            None => Stem { generation: None, suffix: self.suffix.to_owned() },
+        }
+    }
+
+    /// Whether the file is one that a segment can be made out from.
+    pub fn starts_a_segment(&self) -> bool {
+        matches!(self.extension, "si" | "fnm" | "cfe" | "cfs" | "fdt")
     }
 
     pub fn has_header(&self) -> bool {
-        self.is_decoded() || STOCK.split(' ').any(|it| it == self.extension)
+        STOCK.split(' ').any(|it| it == self.extension)
     }
 }
 

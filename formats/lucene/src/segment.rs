@@ -7,6 +7,7 @@ use segspec_runtime::{Error, Report};
 use crate::folder::{Folder, broken, noted};
 use crate::names::{self, Name};
 use crate::raw::{self, rules};
+use crate::reader::Stem;
 
 /// A segment. What could not be read is absent.
 #[derive(Debug, Default)]
@@ -24,12 +25,16 @@ pub struct Segment {
     /// Whether it is known for certain which documents are deleted.
     pub(crate) knows_deletions: bool,
     live_docs: Option<raw::LiveDocs>,
-    placement: Placement,
+    /// The fields that it was written with, if it has overlays.
+    first_fields: Option<raw::FieldInfos>,
+    pub(crate) placement: Placement,
+    /// Where the last file in its compound file ends.
+    pub(crate) compound_end: u64,
 }
 
 /// Where the files lie that a segment was written with.
 #[derive(Debug, Default, PartialEq)]
-enum Placement {
+pub(crate) enum Placement {
     #[default]
     Loose,
     Compound,
@@ -57,6 +62,11 @@ impl Segment {
             segment.latest("fnm", |it| it.field_infos_generation).or_else(|| segment.path("fnm"));
         segment.fields = fields
             .and_then(|path| noted(report, folder.decode::<raw::FieldInfos>(&path, segment.id())));
+        if segment.entry.iter().flat_map(|it| &it.overlays).any(|it| !it.is_empty()) {
+            let first =
+                segment.path("fnm").map(|it| folder.decode::<raw::FieldInfos>(&it, segment.id()));
+            segment.first_fields = first.and_then(|it| noted(report, it));
+        }
         segment.knows_deletions =
             noted(report, segment.read_live_docs(folder)).is_some() && entry.is_some();
         segment
@@ -88,6 +98,30 @@ impl Segment {
         }
     }
 
+    /// Where a file with this `stem` and `extension` would lie.
+    pub(crate) fn locate(&self, Stem { generation, suffix }: &Stem, extension: &str) -> String {
+        let name = names::of_file(&self.name, *generation, suffix, extension);
+        match (&self.placement, generation) {
+            (Placement::Compound, None) => names::in_compound(&self.name, &name),
+            _ => name,
+        }
+    }
+
+    /// Whether the segment had `field` before any update, as far as overlays go.
+    pub(crate) fn was_written_with(&self, field: &raw::FieldInfo) -> bool {
+        let mut first = self.first_fields.iter().flat_map(|it| &it.fields);
+        first.any(|it| it.name == field.name && it.doc_values != raw::DocValuesType::None)
+    }
+
+    /// Whether all its files are there, and as they were written.
+    pub(crate) fn is_intact(&self, folder: &Folder) -> bool {
+        self.files.iter().all(|it| folder.verify(it, self.id()).is_ok())
+    }
+
+    pub(crate) fn written_by(&self) -> Option<&raw::SegmentRelease> {
+        self.info.as_ref().map(|it| &it.written_by)
+    }
+
     /// The current one of a kind of file that comes in generations, if there is any.
     fn latest(
         &self,
@@ -101,7 +135,7 @@ impl Segment {
                 names.filter(|it| it.extension == extension).filter_map(|it| it.generation()).max()
             }
         };
-        Some(names::of_generation(&self.name, generation?, extension))
+        Some(names::of_file(&self.name, Some(generation?), "", extension))
     }
 
     fn owns(&self, file: &str) -> bool {
@@ -162,6 +196,7 @@ impl Segment {
             folder.directory.add_part(&path, &data, entry.offset..end);
             self.files.insert(path);
         }
+        self.compound_end = end;
         Ok(())
     }
 

@@ -145,7 +145,7 @@ impl<'y> Checker<'y> {
             || !is_name && crate::names::is_variable(&word.text) && Int::all().any(is_like)
     }
 
-    fn amount(&mut self, node: &Node, scope: &Scope) -> Option<Amount> {
+    pub(super) fn amount(&mut self, node: &Node, scope: &Scope) -> Option<Amount> {
         let word = self.word(node, "a coding such as `uvarint`, or an expression")?;
         if self.is_coding(&word, scope) {
             return self.prefix(node).map(Amount::Prefix);

@@ -14,6 +14,7 @@ mod functions;
 mod mapping;
 mod nesting;
 mod operators;
+mod packed;
 mod params;
 mod rule_kinds;
 mod rule_table;

@@ -13,16 +13,16 @@ use crate::syntax::expr::{Ast, AstKind};
 use crate::syntax::yaml::{Kind, Node, Word};
 
 /// The keys that say what a shape is, from the outermost to the innermost.
-pub(super) const HEADS: [&str; 12] = [
-    "for", "file", "slice", "list", "array", "map", "text", "bytes", "type", "magic", "align",
-    "heap",
+pub(super) const HEADS: [&str; 13] = [
+    "for", "file", "slice", "list", "packed", "array", "map", "text", "bytes", "type", "magic",
+    "align", "heap",
 ];
 
 #[rustfmt::skip]
-pub(super) const SHAPE_KEYS: [&str; 25] = [
+pub(super) const SHAPE_KEYS: [&str; 30] = [
     "type", "text", "bytes", "list", "count", "until", "terminator", "delta", "magic", "otherwise",
     "align", "heap", "if", "at", "size", "compressed", "limit", "slice", "offset", "length",
-    "array", "map", "file", "for", "folder",
+    "array", "map", "file", "for", "folder", "packed", "width", "word", "narrow", "medium",
 ];
 
 /// A shape, and what can be told from it.
@@ -121,6 +121,7 @@ impl<'y> Checker<'y> {
                 let kind = self.list_end(mapping, node, scope);
                 self.list(mapping, node, kind, clauses, scope)
             }
+            "packed" => self.packed(mapping, node, clauses, scope),
             "array" => self.list(mapping, node, Some(ListKind::Array), clauses, scope),
             "map" => self.list(mapping, node, Some(ListKind::Map), clauses, scope),
             "text" => Some(Shaped::bytes(Shape::Text(self.length(node, scope)?), Ty::Text)),
@@ -273,7 +274,7 @@ impl<'y> Checker<'y> {
         let delta = delta.and_then(|node| self.delta(node, &item.shape, &item_scope));
         let checks = self.item_rules(clauses, &item.shape, &item_scope);
         let ty = if is_map { Ty::Map } else { Ty::List }(item.ty.into());
-        let list = List { kind, item: item.shape, delta, checks };
+        let list = List { kind, item: item.shape, delta, checks, packing: None };
         Some(Shaped { shape: Shape::List(list.into()), ty, medium })
     }
 

@@ -1,13 +1,13 @@
 //! Reads lists in bytes.
 
-use segspec_runtime::{Context, Parsed, read};
+use segspec_runtime::{Context, Parsed, packing, read};
 
 use super::bytes::Around;
 use super::checks::{ItemChecks, Places};
 use super::needs::Need;
 use super::trace::Gloss;
-use super::{Part, Reader, Role, Scope, Value};
-use crate::model::{Delta, List, ListKind, Shape, Ty};
+use super::{Meaning, Part, Reader, Role, Scope, Value};
+use crate::model::{Amount, Delta, List, ListKind, Packing, Shape, Ty};
 
 /// A list, part of the way through it.
 pub(super) struct Progress<'s, 'a, 'v> {
@@ -36,6 +36,9 @@ impl<'s> Reader<'s> {
     ) -> Parsed<'a, Value> {
         let mut count = 0;
         if let ListKind::Counted(amount) = &list.kind {
+            if let Some(packing) = &list.packing {
+                return self.packed(amount, packing, scope, around.needed.whole, input);
+            }
             (input, count) =
                 read::count(input, |input| self.amount(amount, Role::Count, scope, input))?;
         }
@@ -78,6 +81,32 @@ impl<'s> Reader<'s> {
         }
         self.check_tiling(&mut progress.checks, None)?;
         Ok((input, if is_elided { Value::Elided(count) } else { Value::List(items) }))
+    }
+
+    fn packed<'a>(
+        &mut self,
+        amount: &Amount,
+        Packing { method, settings }: &Packing,
+        scope: &Scope<'_>,
+        needed: Need,
+        input: &'a [u8],
+    ) -> Parsed<'a, Value> {
+        let (input, count) = self.amount(amount, Role::Count, scope, input)?;
+        let settings: Vec<_> = settings.iter().map(|it| scope.amount(it)).collect();
+        let scanned = packing::scan(input, read::given(count), *method, &settings);
+        let (rest, numbers) = self.spanning(input, Role::Value, scanned)?;
+        if self.trace.as_ref().is_some_and(|it| it.wants(&input[..0])) {
+            for (index, number) in numbers.iter().enumerate() {
+                let meaning = Meaning::Int(number.into());
+                self.within(Part::Item(index), None, |it| {
+                    it.tell(&input[..0], Role::Value, meaning)
+                });
+            }
+        }
+        Ok(match needed {
+            Need::All => (rest, Value::List(numbers.iter().map(Value::from).collect())),
+            _ => (rest, Value::Elided(numbers.len())),
+        })
     }
 
     fn item<'a>(

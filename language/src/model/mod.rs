@@ -17,8 +17,8 @@ pub use numbers::{Int, Width};
 pub use rules::{Check, CheckId, CheckKind, RuleId};
 use segspec_runtime::{Rule, json, rule};
 pub use shape::{
-    Amount, Bits, Delta, Enum, File, Folders, JsonScalar, Length, List, ListKind, Shape, Slice,
-    Use, Variant, Wrapper,
+    Amount, Bits, Delta, Enum, File, Folders, JsonScalar, Length, List, ListKind, Packing, Shape,
+    Slice, Use, Variant, Wrapper,
 };
 pub use traits::Traits;
 pub use types::{Field, Fill, JsonText, Medium, Param, Switch, TypeDef};
@@ -156,7 +156,7 @@ impl Spec {
             let given = used.args.iter().zip(&self[used.ty].params);
             given.filter_map(|(arg, param)| param.affects_layout.then_some(arg))
         });
-        shape.layers().filter_map(Shape::formula).chain(args).collect()
+        shape.formulas().chain(args).collect()
     }
 
     /// The type `id`, and all that lie in it.
@@ -207,6 +207,7 @@ impl Spec {
         let any_type = |test: &dyn Fn(&TypeDef) -> bool| self.types.iter().any(test);
         let any_shape = |test: &dyn Fn(&Shape) -> bool| self.shapes().any(test);
         let has_varints = self.ints().any(|int| int.size().is_none());
+        let has_packing = any_shape(&|it| it.packing().is_some());
         let has_compression = any_type(&|def| def.traits.has_compression);
         let lacks_a_case =
             |it: &Switch| it.otherwise.is_none() && !it.selectors.contains(&Vec::new());
@@ -232,7 +233,8 @@ impl Spec {
                 }),
             ),
             (&RESERVED_BITS, any_type(&has_free_bits)),
-            (&PADDING, any_shape(&|it| matches!(it, Shape::Align(_)))),
+            (&PADDING, any_shape(&|it| matches!(it, Shape::Align(_))) || has_packing),
+            (&PACKING, has_packing),
             (
                 &NO_VALUE,
                 any_shape(&|it| it.formula().is_some_and(may_lack_value))

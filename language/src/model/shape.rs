@@ -1,6 +1,7 @@
 //! The ways in which a value can be stored.
 
 use segspec_runtime::compression::Method;
+use segspec_runtime::packing;
 
 use super::{Check, Expr, Int, RuleId, Template, TypeId};
 use crate::interpret::Role;
@@ -207,6 +208,26 @@ pub struct List {
     pub delta: Option<Delta>,
     /// Its rules on each item.
     pub checks: Vec<Check>,
+    /// How its numbers are packed together, if they are. It then has a count, and no gaps or rules.
+    pub packing: Option<Packing>,
+}
+
+/// How the numbers of a list are packed.
+#[derive(Clone, Debug)]
+pub struct Packing {
+    /// The method.
+    pub method: packing::Method,
+    /// The value of each of its settings.
+    pub settings: Vec<Expr>,
+}
+
+impl Packing {
+    /// The method, and each setting as `spell` has it.
+    pub fn describe(&self, spell: impl Fn(&Expr) -> String) -> String {
+        let settings = self.method.settings().iter().zip(&self.settings);
+        let settings = settings.map(|((name, _), value)| format!(", {name} {}", spell(value)));
+        format!("packed {}{}", self.method.name(), settings.collect::<String>())
+    }
 }
 
 /// How the items of a list are told apart.
@@ -359,6 +380,17 @@ impl Shape {
         self.amount()?.0.formula()
     }
 
+    /// How this layer packs its numbers, if it does.
+    pub fn packing(&self) -> Option<&Packing> {
+        if let Self::List(list) = self { list.packing.as_ref() } else { None }
+    }
+
+    /// The expressions that its layers need to be read, short of a type's arguments.
+    pub fn formulas(&self) -> impl Iterator<Item = &Expr> {
+        let settings = self.layers().filter_map(Self::packing).flat_map(|it| &it.settings);
+        self.layers().filter_map(Self::formula).chain(settings)
+    }
+
     /// Every expression in it, short of another type: in its layout, names, arguments and rules.
     pub fn exprs(&self) -> impl Iterator<Item = &Expr> {
         let names: Vec<&Expr> = match self {
@@ -368,7 +400,7 @@ impl Shape {
         };
         let args = self.used().into_iter().flat_map(|used| &used.args);
         let checks = self.item_checks().iter().flat_map(Check::exprs);
-        self.layers().filter_map(Self::formula).chain(names).chain(args).chain(checks)
+        self.formulas().chain(names).chain(args).chain(checks)
     }
 
     /// The list that this shape is or holds, short of another type.

@@ -152,6 +152,7 @@ impl Traits {
             }
             Shape::List(list) => match &list.kind {
                 ListKind::Counted(count) => match count.constant() {
+                    Some(1..) if list.packing.is_some() => Self::at_least(1),
                     Some(count @ 1..) => {
                         Self { least_size: inner.least_size.saturating_mul(count), ..inner }
                     }

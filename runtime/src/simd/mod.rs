@@ -5,6 +5,7 @@
 #[cfg(feature = "json")]
 pub(crate) mod json;
 pub(crate) mod text;
+pub(crate) mod unpack;
 pub(crate) mod varints;
 
 use std::sync::atomic::{AtomicU8, Ordering};
@@ -55,7 +56,6 @@ pub(crate) fn level_with_shuffles() -> Option<Level> {
     shuffling_level(Limit::ALL[usize::from(LIMIT.load(Ordering::Relaxed)) % Limit::ALL.len()])
 }
 
-#[cfg(feature = "json")]
 #[inline]
 pub(crate) fn level() -> Level {
     level_with_shuffles().unwrap_or(Level::baseline())

@@ -9,7 +9,7 @@ use std::ops::Range;
 
 pub use json::{write_finding, write_span};
 pub use listing::{Answer, Listing};
-pub use page::Page;
+pub use page::{FILE_BYTES, Page, STYLE};
 use segspec_language::interpret::{Audience, Span};
 use segspec_language::model::Shape;
 use segspec_runtime::Path;

@@ -13,13 +13,13 @@ use serde_json::{Value as Json, json};
 use super::{Focus, touches, words};
 
 /// The most bytes of one file that a page has.
-const FILE_BYTES: usize = 32 << 10;
+pub const FILE_BYTES: usize = 32 << 10;
 
 /// The most spans that it has.
 const MOST_SPANS: usize = 120_000;
 
 const TEMPLATE: &str = include_str!("page/page.html");
-const STYLE: &str = include_str!("page/page.css");
+pub const STYLE: &str = include_str!("page/page.css");
 
 /// Each module comes after those that it imports.
 const MODULES: [&str; 6] = [
@@ -127,12 +127,13 @@ impl<'p> Page<'p> {
         self.open_nodes.push(self.nodes.len() - 1);
     }
 
-    /// The page. `command` gives the one that explains a file, for what is left out.
+    /// The page. `command` gives the one that explains a file, for what is left out. `picture` is markup.
     pub fn finish(
         mut self,
         title: &str,
         source: &dyn Source,
         command: impl Fn(&str) -> String,
+        picture: &str,
     ) -> Result<String> {
         for finding in self.report.findings.iter().filter(|it| source.read(&it.file).is_ok()) {
             self.file_number(&finding.file, finding.offset as usize);
@@ -162,10 +163,16 @@ impl<'p> Page<'p> {
         });
         // With no `<` in it, nothing in the data can end its element.
         let data = data.to_string().replace('<', "\\u003c");
-        Ok(TEMPLATE
-            .replace("/* style */", STYLE)
-            .replace("/* script */", &script())
-            .replace("/* data */", &data))
+        let picture = match picture {
+            "" => String::new(),
+            figure => format!(
+                "<details id=\"sizes\"><summary>Where the bytes go</summary>{figure}</details>"
+            ),
+        };
+        // What users have written goes in last, so that none of it is taken for a mark.
+        let page = TEMPLATE.replace("/* style */", STYLE).replace("/* script */", &script());
+        let (before, after) = page.split_once("<!-- picture -->").unwrap_or((&page, ""));
+        Ok([before, &picture, &after.replace("/* data */", &data)].concat())
     }
 }
 

@@ -172,6 +172,11 @@ impl<'s> Function<'_, 's> {
         ty: &Ty,
         env: &Env<'s>,
     ) -> (TokenStream, TokenStream) {
+        if let (Some(packing), ListKind::Counted(count)) = (&list.packing, &list.kind) {
+            let (count, packing) =
+                (self.amount_writer(count, Var::Size, env), self.packing(packing, env));
+            return (quote!(), quote!(packing::write(out, #count, #packing, #items)));
+        }
         let Ty::List(item_ty) = ty.present() else { unreachable!("JSON is written whole") };
         let (bindings, inner) =
             list.item.used().map(|used| self.bind_arguments(used, env)).unwrap_or_default();

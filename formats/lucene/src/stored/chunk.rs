@@ -1,23 +1,21 @@
 //! One chunk of stored documents, decompressed.
 
+use segspec_runtime::Fault;
 use segspec_runtime::compression::{deflate_block, lz4_block};
-use segspec_runtime::{Context, Fault, Parsed, Unobserved, packing};
 
+use crate::input::{Input, Outcome, parse, read};
 use crate::raw::{self, rules};
 
-/// The numbers in a block of [`raw::PackedNumbers`].
-const BLOCK: usize = 128;
-
 /// How a segment's documents are compressed.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Mode {
     Lz4,
     Deflate,
 }
 
 impl Mode {
-    pub fn of_header(header: &raw::Header) -> Option<Self> {
-        match (&*header.codec, header.version) {
+    pub fn of_header(codec: &str, version: u32) -> Option<Self> {
+        match (codec, version) {
             ("Lucene90StoredFieldsFastData", 1) => Some(Self::Lz4),
             ("Lucene90StoredFieldsHighData", 1) => Some(Self::Deflate),
             _ => None,
@@ -41,27 +39,22 @@ impl Mode {
         }
     }
 
-    /// Fills `out` from the slice at the start of `input`.
-    fn decompress<'a>(self, input: &'a [u8], out: &mut [u8]) -> Parsed<'a, ()> {
-        let length = Some(out.len() as u64);
-        match self {
+    /// Takes a slice off `input`, and fills `out` from it.
+    fn decompress(self, input: &mut Input<'_>, out: &mut [u8]) -> Outcome<()> {
+        let length = out.len() as u64;
+        let filled = match self {
             Self::Lz4 => {
-                let (rest, slice) = raw::Lz4Slice::scan(input, length, &mut Unobserved)?;
+                let slice = read!(input, Lz4Slice(length))?;
                 let streams = pieces(slice.streams, slice.sizes.iter());
-                Ok((
-                    rest,
-                    fill(out, slice.dictionary_length, slice.block_length, streams, lz4_block)?,
-                ))
+                fill(out, slice.dictionary_length, slice.block_length, streams, lz4_block)
             }
             Self::Deflate => {
-                let (rest, slice) = raw::DeflateSlice::scan(input, length, &mut Unobserved)?;
+                let slice = read!(input, DeflateSlice(length))?;
                 let streams = slice.streams.iter();
-                Ok((
-                    rest,
-                    fill(out, slice.dictionary_length, slice.block_length, streams, deflate_block)?,
-                ))
+                fill(out, slice.dictionary_length, slice.block_length, streams, deflate_block)
             }
-        }
+        };
+        filled.map_err(|fault| input.placed(fault))
     }
 }
 
@@ -86,54 +79,69 @@ fn pieces(mut bytes: &[u8], sizes: impl Iterator<Item = u64>) -> impl Iterator<I
     sizes.map_while(move |size| bytes.split_off(..size as usize))
 }
 
+/// Its memory serves one chunk after another.
+#[derive(Default)]
 pub struct Chunk {
-    pub first_document: u64,
-    field_counts: Vec<u64>,
-    lengths: Vec<u64>,
-    contents: Vec<u8>,
+    pub field_counts: Vec<u64>,
+    pub lengths: Vec<u64>,
+    buffer: Vec<u8>,
+    size: usize,
 }
 
 impl Chunk {
-    pub fn parse(input: &[u8], mode: Mode, chunk_size: u64) -> Parsed<'_, Self> {
-        let (mut rest, head) = raw::ChunkHead::parse(input)?;
-        let [field_counts, lengths] = [&head.field_counts, &head.lengths]
-            .map(|it| unpacked(it, head.flags.documents as usize));
-        let total = lengths.iter().fold(0, |total: u64, &length| total.saturating_add(length));
+    /// Takes the chunk that starts with the document `first` off `input`. Gives its slices.
+    pub fn load<'a>(
+        &mut self,
+        input: &mut Input<'a>,
+        first: u64,
+        mode: Mode,
+        chunk_size: u64,
+    ) -> Outcome<Input<'a>> {
+        let (start, head) = (*input, parse!(input, ChunkHead)?);
+        start.expect(
+            &rules::CHUNKS_AS_INDEXED,
+            "its first document",
+            head.first_document,
+            first,
+        )?;
+        let count = head.flags.documents as usize;
+        [self.field_counts, self.lengths] =
+            [head.field_counts, head.lengths].map(|it| unpacked(it, count));
+        let total = self.lengths.iter().fold(0, |total: u64, &length| total.saturating_add(length));
         if !head.flags.is_sliced && total >= 2 * chunk_size {
-            return Err(rules::SLICED_IF_LARGE
-                .broken(input, format!("it holds {total} bytes"))
-                .into());
+            return Err(start.broken(&rules::SLICED_IF_LARGE, format!("it holds {total} bytes")));
         }
         // The contents grow a slice at a time, so a length that the file cannot back takes no memory.
-        let (slice_size, mut contents) =
-            (if head.flags.is_sliced { chunk_size } else { total }, Vec::new());
-        for number in 0.. {
-            let start = contents.len();
-            contents.resize(start + slice_size.min(total - start as u64) as usize, 0);
-            (rest, ()) =
-                mode.decompress(rest, &mut contents[start..]).item(number).field("slices")?;
-            if contents.len() as u64 == total {
-                break;
+        let (slice_size, slices) = (if head.flags.is_sliced { chunk_size } else { total }, *input);
+        self.size = 0;
+        loop {
+            let end = self.size + slice_size.min(total - self.size as u64) as usize;
+            self.buffer.resize(self.buffer.len().max(end), 0);
+            mode.decompress(input, &mut self.buffer[self.size..end])?;
+            self.size = end;
+            if end as u64 == total {
+                return Ok(slices);
             }
         }
-        Ok((rest, Self { first_document: head.first_document, field_counts, lengths, contents }))
     }
 
-    /// The number of values and the bytes of each document.
-    pub fn documents(&self) -> impl Iterator<Item = (u64, &[u8])> {
-        self.field_counts.iter().copied().zip(pieces(&self.contents, self.lengths.iter().copied()))
+    /// The number of values and the bytes of each document. `slices` is what `load` gave.
+    pub fn documents<'c>(
+        &'c self,
+        slices: &Input<'c>,
+    ) -> impl Iterator<Item = (u64, Input<'c>)> + use<'c> {
+        let mut contents = slices.derived(&self.buffer[..self.size]);
+        let documents = self.lengths.iter().map_while(move |&length| contents.take(length).ok());
+        self.field_counts.iter().copied().zip(documents)
     }
 }
 
-fn unpacked(numbers: &raw::ChunkNumbers, count: usize) -> Vec<u64> {
-    match &numbers.several {
+fn unpacked(numbers: raw::ChunkNumbers, count: usize) -> Vec<u64> {
+    match numbers.several {
         None => numbers.only.into_iter().collect(),
-        Some(raw::PackedNumbers { each: Some(each), .. }) => vec![*each; count],
-        Some(raw::PackedNumbers { width, blocks, tail, .. }) => {
-            let blocks = blocks
-                .chunks(BLOCK * usize::from(*width) / 64)
-                .flat_map(|words| packing::lanes(words, *width));
-            blocks.chain((0..).map_while(|place| packing::number_at(tail, *width, place))).collect()
+        Some(raw::PackedNumbers { each: Some(each), .. }) => vec![each; count],
+        Some(raw::PackedNumbers { blocks, tail, .. }) => {
+            blocks.into_iter().flatten().chain(tail).flatten().collect()
         }
     }
 }

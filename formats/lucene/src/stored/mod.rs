@@ -1,6 +1,5 @@
 //! Walks the stored documents of a segment, chunk by chunk.
 
-mod boundaries;
 mod chunk;
 mod value;
 
@@ -8,20 +7,36 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::ops::{ControlFlow, Range};
 
-use segspec_runtime::{Fault, Finding, Report, read};
+use segspec_runtime::{Finding, Report};
 pub use value::Value;
 
-use self::boundaries::{Boundaries, Boundary};
-use self::chunk::{Chunk, Mode};
+use self::chunk::Chunk;
+pub use self::chunk::Mode;
 use crate::Segment;
-use crate::check::not_decoded;
+use crate::check::Progress;
+use crate::chunks::{Boundaries, Boundary};
 use crate::folder::{Folder, broken, noted};
+use crate::input::{Input, Outcome, read};
 use crate::raw::{self, rules};
 
 /// The documents that a fault has cost.
 pub struct Loss {
     pub ids: Range<u64>,
     pub cause: Box<Finding>,
+}
+
+impl Loss {
+    fn new(ids: Range<u64>, mut cause: Box<Finding>) -> Self {
+        match ids.end - ids.start {
+            0 => {}
+            1 => cause.message += &format!(" (document {} of the segment)", ids.start),
+            _ => {
+                cause.message +=
+                    &format!(" (documents {} to {} of the segment)", ids.start, ids.end - 1)
+            }
+        }
+        Self { ids, cause }
+    }
 }
 
 type Values<'a> = Vec<(Cow<'a, str>, Value<'a>)>;
@@ -31,12 +46,9 @@ type Visit<'v, B> = &'v mut dyn FnMut(Result<(u64, Values<'_>), Loss>) -> Contro
 pub struct Store<'a> {
     pub documents: Option<u64>,
     pub is_verified: bool,
-    path: String,
-    /// The file, short of its footer if that is sound.
-    bytes: &'a [u8],
-    /// Where the first chunk starts.
-    start: u64,
-    mode: Mode,
+    pub mode: Mode,
+    /// The file from its first chunk on, and short of its seal if that is sound.
+    data: Input<'a>,
     chunk_size: u64,
     boundaries: Option<Boundaries<'a>>,
     names: Option<BTreeMap<u64, &'a str>>,
@@ -53,45 +65,68 @@ impl<'a> Store<'a> {
                 Err(broken(&rules::NOT_DECODED, &info, "a plugin's stored fields")),
             );
         }
-        let (body, header) =
-            (noted(report, folder.verify(&path, segment.id())), folder.header(&path).ok());
-        let in_header = header.as_ref().and_then(|it| Mode::of_header(&it.0));
-        let mode = match (body, in_header) {
-            (Some(_), None) => return noted(report, Err(not_decoded(folder, &path))),
-            (Some(_), Some(mode)) => mode,
-            // A file that is whole, but another segment's, has none of these documents.
-            (None, _) if folder.is_sealed(&path) => return None,
-            (None, _) => in_info.or(in_header)?,
+        let body = noted(report, folder.body(&path, segment.id(), Mode::of_header));
+        let header = folder.header(&path).ok();
+        let in_header = header.as_ref().and_then(|(it, _)| Mode::of_header(&it.codec, it.version));
+        let mode = match body {
+            Some((_, mode)) => mode,
+            // A file that is whole has an unknown format, or another segment's documents.
+            None if folder.checksum(&path).is_ok() => return None,
+            None => in_info.or(in_header)?,
         };
-        let meta = noted(
-            report,
-            folder.decode::<raw::StoredMeta>(&path.replace(".fdt", ".fdm"), segment.id()),
-        );
-        let documents = segment.documents().or(meta.as_ref().map(|it| it.documents.into()));
+        let meta = folder.decode::<raw::StoredMeta>(&path.replace(".fdt", ".fdm"), segment.id());
+        let meta = noted(report, meta);
+        let documents = segment.documents().or(meta.as_ref().map(|it| it.chunks.documents.into()));
         let chunk_size = meta.as_ref().map_or(mode.chunk_size(), |it| it.chunk_size);
-        let boundaries = meta.and_then(|meta| {
-            let index = path.replace(".fdt", ".fdx");
-            let boundaries =
-                Boundaries::new(meta, noted(report, folder.verify(&index, segment.id()))?);
-            let agreement = boundaries.agreement(documents, body.map(<[u8]>::len));
-            noted(report, agreement.map_err(|it| broken(&rules::CHUNKS_AS_INDEXED, &index, it)))
-                .map(|()| boundaries)
+        let boundaries = meta.zip(documents).and_then(|(meta, documents)| {
+            let is_known = |codec: &str, version| {
+                ((codec, version) == ("Lucene90FieldsIndexIdx", 0)).then_some(())
+            };
+            let index = folder.body(&path.replace(".fdt", ".fdx"), segment.id(), is_known);
+            let boundaries = index.and_then(|(index, ())| {
+                let boundaries = Boundaries::new(&meta.chunks, index, documents)?;
+                body.iter().try_for_each(|(data, _)| boundaries.fill(data))?;
+                Ok(boundaries)
+            });
+            noted(report, boundaries)
         });
-        let header_end =
-            header.map(|it| it.1 as u64).filter(|_| body.is_some() || boundaries.is_none());
+        let data = body.map(|it| it.0).or_else(|| {
+            let start =
+                boundaries.as_ref().map(|it| it.get(0).offset).or(header.map(|it| it.1 as u64))?;
+            let all = Input::new(folder.file(&path), folder.read(&path).ok()?);
+            all.at(start.min(all.end())).ok()
+        })?;
+        let names = segment
+            .fields
+            .as_ref()
+            .map(|it| it.fields.iter().map(|it| (it.number, &*it.name)).collect());
         Some(Self {
             documents,
             is_verified: body.is_some(),
-            bytes: body.or(folder.read(&path).ok())?,
-            start: header_end.or_else(|| Some(boundaries.as_ref()?.get(0)?.offset))?,
-            names: segment
-                .fields
-                .as_ref()
-                .map(|it| it.fields.iter().map(|it| (it.number, &*it.name)).collect()),
-            path,
             mode,
+            data,
             chunk_size,
             boundaries,
+            names,
+        })
+    }
+
+    /// Reads every document, up to the first fault.
+    pub fn check(&self, progress: &Progress<'_>) -> Outcome<()> {
+        let Some(boundaries) = self.boundaries.as_ref().filter(|_| self.is_verified) else {
+            let walked = self.walk(0..u64::MAX, &mut |outcome| match outcome {
+                Ok(_) => ControlFlow::Continue(()),
+                Err(loss) => ControlFlow::Break(loss.cause),
+            });
+            return walked.break_value().map_or(Ok(()), Err);
+        };
+        boundaries.check_each(&self.data, progress, |chunk: &mut Chunk, input, first| {
+            let slices = chunk.load(input, first, self.mode, self.chunk_size)?;
+            for (id, (count, document)) in (first..).zip(chunk.documents(&slices)) {
+                self.values(count, document, |_, _| {})
+                    .map_err(|it| Loss::new(id..id + 1, it).cause)?;
+            }
+            Ok(chunk.lengths.len() as u64)
         })
     }
 
@@ -99,7 +134,8 @@ impl<'a> Store<'a> {
     /// chunk, if it is known where that is.
     pub fn walk<B>(&self, ids: Range<u64>, visit: Visit<'_, B>) -> ControlFlow<B> {
         let (mut here, size) =
-            (Boundary { document: 0, offset: self.start }, self.bytes.len() as u64);
+            (Boundary { document: 0, offset: self.data.offset() }, self.data.end());
+        let mut chunk = Chunk::default();
         for number in 1.. {
             if here.document >= ids.end {
                 break;
@@ -110,13 +146,13 @@ impl<'a> Store<'a> {
                 if is_whole || !self.is_verified {
                     break;
                 }
-                let fault = rules::CHUNKS_AS_INDEXED.broken(
-                    self.from(here),
-                    format!("the chunks end here, after {} documents", here.document),
-                );
-                return visit(Err(self.loss(0..0, fault)));
+                let message = format!("the chunks end here, after {} documents", here.document);
+                return visit(Err(Loss::new(
+                    0..0,
+                    self.from(here).broken(&rules::CHUNKS_AS_INDEXED, message),
+                )));
             }
-            let indexed = self.boundaries.as_ref().and_then(|it| it.get(number));
+            let indexed = self.boundaries.as_ref().map(|it| it.get(number));
             let follows =
                 |next: &Boundary| next.document > here.document && next.offset > here.offset;
             let next = indexed.filter(|it| {
@@ -124,18 +160,26 @@ impl<'a> Store<'a> {
             });
             here = match next {
                 Some(next) if next.document <= ids.start => next,
-                _ => match (self.chunk(here, indexed), next) {
-                    (Ok((chunk, end)), _) => {
-                        self.visit_documents(&chunk, here, &ids, visit)?;
+                _ => match (self.load(&mut chunk, here, indexed), next) {
+                    (Ok((slices, end)), _) => {
+                        let documents = (here.document..).zip(chunk.documents(&slices));
+                        for (id, (count, document)) in documents.filter(|it| ids.contains(&it.0)) {
+                            let mut values = Vec::new();
+                            let read = self
+                                .values(count, document, |name, it| values.push((name, it.into())));
+                            visit(
+                                read.map(|()| (id, values)).map_err(|it| Loss::new(id..id + 1, it)),
+                            )?;
+                        }
                         end
                     }
-                    (Err(fault), Some(next)) => {
-                        visit(Err(self.loss(here.document..next.document, fault)))?;
+                    (Err(cause), Some(next)) => {
+                        visit(Err(Loss::new(here.document..next.document, cause)))?;
                         next
                     }
-                    (Err(fault), None) => {
+                    (Err(cause), None) => {
                         let rest = here.document..self.documents.unwrap_or(here.document);
-                        return visit(Err(self.loss(rest, fault)));
+                        return visit(Err(Loss::new(rest, cause)));
                     }
                 },
             };
@@ -143,82 +187,54 @@ impl<'a> Store<'a> {
         ControlFlow::Continue(())
     }
 
-    fn from(&self, boundary: Boundary) -> &'a [u8] {
-        &self.bytes[boundary.offset.min(self.bytes.len() as u64) as usize..]
+    fn from(&self, boundary: Boundary) -> Input<'a> {
+        self.data.at(boundary.offset.min(self.data.end())).unwrap_or(self.data)
     }
 
-    /// The chunk that starts `here`, and its end.
-    fn chunk(
+    /// Loads the chunk that starts `here`. Gives its slices and its end.
+    fn load(
         &self,
+        chunk: &mut Chunk,
         here: Boundary,
         indexed_end: Option<Boundary>,
-    ) -> Result<(Chunk, Boundary), Fault> {
-        let input = self.from(here);
-        let (rest, chunk) = Chunk::parse(input, self.mode, self.chunk_size)?;
+    ) -> Outcome<(Input<'a>, Boundary)> {
+        let mut input = self.from(here);
+        let slices = chunk.load(&mut input, here.document, self.mode, self.chunk_size)?;
         let end = Boundary {
-            document: here.document + chunk.documents().count() as u64,
-            offset: here.offset + (input.len() - rest.len()) as u64,
+            document: here.document + chunk.lengths.len() as u64,
+            offset: input.offset(),
         };
-        let message = match indexed_end {
-            _ if chunk.first_document != here.document => {
-                format!("it starts with document {}", chunk.first_document)
-            }
-            Some(indexed) if indexed != end => {
-                format!("it ends {end}, but is indexed to end {indexed}")
-            }
-            None if self.boundaries.is_some() => "it is not indexed".to_owned(),
-            _ => return Ok((chunk, end)),
-        };
-        Err(rules::CHUNKS_AS_INDEXED.broken(input, message))
+        let stated = indexed_end.unwrap_or(end);
+        self.from(here).expect(
+            &rules::CHUNKS_AS_INDEXED,
+            "what follows this chunk",
+            stated,
+            end,
+        )?;
+        Ok((slices, end))
     }
 
-    fn visit_documents<B>(
-        &self,
-        chunk: &Chunk,
-        here: Boundary,
-        ids: &Range<u64>,
-        visit: Visit<'_, B>,
-    ) -> ControlFlow<B> {
-        for (id, (count, bytes)) in
-            (here.document..).zip(chunk.documents()).filter(|it| ids.contains(&it.0))
-        {
-            let outcome = self.values(count, bytes).map(|values| (id, values));
-            visit(outcome.map_err(|fault| {
-                self.loss(id..id + 1, fault.inflated_from(self.from(here), bytes))
-            }))?;
-        }
-        ControlFlow::Continue(())
-    }
-
-    fn values<'d>(&'d self, count: u64, bytes: &'d [u8]) -> Result<Values<'d>, Fault> {
-        let fields = read::whole(bytes, |it| {
-            raw::StoredDocument::scan(it, Some(count), &mut segspec_runtime::Unobserved)
-        })?;
-        let named = fields.iter().map(|field| {
+    /// Visits the `count` values that fill `document`, each with its field's name.
+    #[inline]
+    fn values<'d>(
+        &'d self,
+        count: u64,
+        mut document: Input<'d>,
+        mut visit: impl FnMut(Cow<'d, str>, raw::StoredValueView<'d>),
+    ) -> Outcome<()> {
+        for _ in 0..count {
+            let (start, field) = (document, read!(document, StoredField)?);
             let number = field.key.field.into();
             let name = match self.names.as_ref().map(|names| names.get(&number)) {
                 Some(Some(&name)) => name.into(),
                 Some(None) => {
-                    return Err(rules::STORED_FIELD_KNOWN
-                        .broken(bytes, format!("no field has the number {number}")));
+                    let message = format!("no field has the number {number}");
+                    return Err(start.broken(&rules::STORED_FIELD_KNOWN, message));
                 }
                 None => format!("#{number}").into(),
             };
-            Ok((name, field.value.into()))
-        });
-        named.collect()
-    }
-
-    fn loss(&self, ids: Range<u64>, fault: Fault) -> Loss {
-        let mut cause = Box::new(fault.in_file(&self.path, self.bytes).locate(self.bytes));
-        match ids.end - ids.start {
-            0 => {}
-            1 => cause.message += &format!(" (document {} of the segment)", ids.start),
-            _ => {
-                cause.message +=
-                    &format!(" (documents {} to {} of the segment)", ids.start, ids.end - 1)
-            }
+            visit(name, field.value);
         }
-        Loss { ids, cause }
+        document.finish()
     }
 }

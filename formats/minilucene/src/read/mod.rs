@@ -3,6 +3,7 @@
 mod dictionary;
 mod documents;
 mod landmarks;
+mod sizes;
 
 use std::path::Path;
 

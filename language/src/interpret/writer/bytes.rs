@@ -3,12 +3,12 @@
 use std::borrow::Cow;
 
 use segspec_runtime::write::{self, Heap, Out, Written};
-use segspec_runtime::{Step, json, rule};
+use segspec_runtime::{Step, json, packing, rule};
 
 use super::{Piece, Writer};
 use crate::interpret::{Role, Scope, Typed, Value};
 use crate::model::{
-    Amount, Bits, Delta, Int, JsonText, List, ListKind, Shape, Switch, Ty, TypeDef, TypeId,
+    Amount, Bits, Delta, Int, JsonText, List, ListKind, Packing, Shape, Switch, Ty, TypeDef, TypeId,
 };
 
 /// Turns the values of a list into the gaps between them.
@@ -250,6 +250,11 @@ impl Writer<'_, '_> {
     ) -> Written {
         if let ListKind::Counted(count) = &list.kind {
             self.amount(count, Role::Count, scope, items.len() as u64, out)?;
+        }
+        if let Some(Packing { method, settings }) = &list.packing {
+            let settings: Vec<_> = settings.iter().map(|it| scope.amount(it)).collect();
+            let numbers: Vec<_> = items.iter().map(|it| it.int() as u64).collect();
+            return packing::write(out, write::unrecorded, *method, &settings, &numbers);
         }
         let args = list.item.used().map(|used| scope.arguments(used)).unwrap_or_default();
         let (mut gaps, mut numbers, is_heedless) = (Gaps::default(), 0.., self.is_heedless);

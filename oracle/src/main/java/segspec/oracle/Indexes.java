@@ -1,14 +1,14 @@
 package segspec.oracle;
 
-import java.util.Map;
-import java.util.Random;
-import java.util.TreeMap;
+import java.util.*;
 import org.apache.lucene.codecs.Codec;
 import org.apache.lucene.document.*;
 import org.apache.lucene.index.*;
 import org.apache.lucene.search.*;
+import org.apache.lucene.store.ByteBuffersDirectory;
 import org.apache.lucene.store.Directory;
 import org.apache.lucene.util.BytesRef;
+import org.apache.lucene.util.NumericUtils;
 
 /** Seeded indexes that between them reach each encoding. */
 final class Indexes {
@@ -28,9 +28,18 @@ final class Indexes {
     random = new Random(seed);
   }
 
-  Map<String, Kind> kinds() {
-    return new TreeMap<>(
-        Map.of("plain", this::plain, "compound", this::compound, "sorted", this::sorted));
+  Map<String, Kind> kinds(boolean withHuge) {
+    TermIndexes terms = new TermIndexes(random);
+    ValueIndexes values = new ValueIndexes(random);
+    Map<String, Kind> kinds = new TreeMap<>();
+    kinds.putAll(Map.of("plain", this::plain, "compound", this::compound, "sorted", this::sorted));
+    kinds.putAll(Map.of("tutorial", terms::tutorial, "terms", terms::terms));
+    kinds.putAll(Map.of("values", values::values, "large", values::large));
+    kinds.put("empty", directory -> new IndexWriter(directory, config(false)).close());
+    if (withHuge) {
+      kinds.put("huge", values::huge);
+    }
+    return kinds;
   }
 
   /** One segment in LZ4, whose large documents end chunks of each shape. */
@@ -64,25 +73,57 @@ final class Indexes {
     }
   }
 
-  /** Sorted by a key of each kind, and with no stored values. */
+  /** Sorted by a key of each kind, with no stored values. One segment comes from another index. */
   private void sorted(Directory directory) throws Exception {
-    SortField[] keys = {
-      missing(new SortField("a", SortField.Type.INT), -7),
-      missing(new SortField("b", SortField.Type.LONG, true), 1L << 40),
-      missing(new SortField("c", SortField.Type.STRING), SortField.STRING_FIRST),
-      new SortField("d", SortField.Type.DOUBLE),
-      missing(new SortedNumericSortField("e", SortField.Type.FLOAT, true), 1.5f),
-      missing(new SortedSetSortField("f", false, SortedSetSelector.Type.MAX), SortField.STRING_LAST)
-    };
-    try (IndexWriter writer = new IndexWriter(directory, config(true).setIndexSort(new Sort(keys)))) {
-      for (int id = 0; id < 5; id++) {
-        Document document = new Document();
-        document.add(new NumericDocValuesField("a", random.nextInt(3)));
-        document.add(new SortedDocValuesField("c", new BytesRef(word())));
-        document.add(new SortedNumericDocValuesField("e", id));
-        document.add(new SortedSetDocValuesField("f", new BytesRef(word())));
-        writer.addDocument(document);
+    try (Directory other = new ByteBuffersDirectory();
+        IndexWriter writer = new IndexWriter(directory, sortedConfig())) {
+      addSorted(writer, Versions.atLeast(9, 12) ? 2 : 1);
+      try (IndexWriter source = new IndexWriter(other, sortedConfig())) {
+        addSorted(source, 1);
       }
+      writer.addIndexes(other);
+    }
+  }
+
+  private static IndexWriterConfig sortedConfig() throws Exception {
+    List<SortField> keys = new ArrayList<>();
+    keys.add(missing(new SortField("a", SortField.Type.INT), -7));
+    keys.add(missing(new SortField("b", SortField.Type.LONG, true), 1L << 40));
+    keys.add(missing(new SortField("c", SortField.Type.STRING), SortField.STRING_FIRST));
+    keys.add(new SortField("d", SortField.Type.DOUBLE));
+    keys.add(missing(new SortedNumericSortField("e", SortField.Type.FLOAT, true), 1.5f));
+    keys.add(new SortedNumericSortField("f", SortField.Type.LONG));
+    keys.add(missing(new SortedSetSortField("g", false, SortedSetSelector.Type.MAX), SortField.STRING_LAST));
+    if (Versions.atLeast(10, 5)) {
+      keys.add((SortField) Versions.create("search.BinarySortField", "h", true, SortField.STRING_FIRST));
+    }
+    keys.add(new SortedSetSortField("i", true));
+    IndexWriterConfig config = config(true).setIndexSort(new Sort(keys.toArray(SortField[]::new)));
+    if (Versions.atLeast(9, 12)) {
+      Versions.call(config, "setParentField", "parent");
+    }
+    return config;
+  }
+
+  private void addSorted(IndexWriter writer, int blockSize) throws Exception {
+    for (int id = 0; id < 120; id++) {
+      List<Document> block = new ArrayList<>();
+      while (block.size() < blockSize) {
+        long either = random.nextInt(2);
+        List<Field> fields =
+            List.of(
+                new NumericDocValuesField("a", either - 7),
+                new SortedDocValuesField("c", new BytesRef("c")),
+                new DoubleDocValuesField("d", either - 1.5),
+                new SortedNumericDocValuesField("e", NumericUtils.floatToSortableInt(-2 + 4 * either)),
+                new SortedSetDocValuesField("g", new BytesRef("g" + either)),
+                new SortedSetDocValuesField("g", new BytesRef("g")),
+                new BinaryDocValuesField("h", new BytesRef(word())));
+        Document document = new Document();
+        fields.stream().filter(it -> random.nextInt(4) > 0).forEach(document::add);
+        block.add(document);
+      }
+      writer.addDocuments(block);
     }
   }
 
@@ -135,7 +176,7 @@ final class Indexes {
     return key;
   }
 
-  private static IndexWriterConfig config(boolean isCompound) {
+  static IndexWriterConfig config(boolean isCompound) {
     return new IndexWriterConfig()
         .setMergePolicy(NoMergePolicy.INSTANCE)
         .setUseCompoundFile(isCompound);

@@ -1,0 +1,166 @@
+//! Holds the documents of a sorted segment to their order.
+
+use std::cmp::Ordering;
+
+use segspec_runtime::Error;
+
+use super::column::Values;
+use super::{DocValue, DocValues};
+use crate::folder::broken;
+use crate::input::Outcome;
+use crate::raw::{self, Direction, DocValuesType, MissingPlace, MissingValue, SortOrder, rules};
+use crate::reader::Reader;
+
+/// What a document is sorted as.
+#[derive(PartialEq, Eq, PartialOrd, Ord, Clone)]
+enum Rank<'a> {
+    First,
+    Number(i64),
+    Bytes(std::borrow::Cow<'a, [u8]>),
+    Last,
+}
+
+struct Key<'a> {
+    values: Option<DocValues<'a>>,
+    direction: Direction,
+    selector: u32,
+    missing: Rank<'a>,
+    /// Turns a stored number into one that sorts as its value does.
+    sortable: fn(i64) -> i64,
+}
+
+fn sortable_float(bits: i64) -> i64 {
+    let bits =
+        if f32::from_bits(bits as u32).is_nan() { f32::NAN.to_bits() as i32 } else { bits as i32 };
+    (bits ^ (bits >> 31 & i32::MAX)).into()
+}
+
+fn sortable_double(bits: i64) -> i64 {
+    let bits = if f64::from_bits(bits as u64).is_nan() { f64::NAN.to_bits() as i64 } else { bits };
+    bits ^ (bits >> 63 & i64::MAX)
+}
+
+impl<'a> Key<'a> {
+    fn new(reader: &Reader<'a>, order: &SortOrder, path: &str) -> Result<Self, Error> {
+        let number = |missing: &Option<MissingValue>, kind: &str| match missing {
+            Some(MissingValue::Narrow(it)) => Rank::Number((*it).into()),
+            Some(MissingValue::Wide(it)) => Rank::Number(*it),
+            Some(MissingValue::IsFirst(0)) => Rank::Last,
+            _ if kind == "STRING" => Rank::First,
+            _ => Rank::Number(0),
+        };
+        let place = |missing| if missing == MissingPlace::Last { Rank::Last } else { Rank::First };
+        use DocValuesType::*;
+        let (name, direction, selector, missing, kind, takes) = match order {
+            SortOrder::Value(it) if it.type_ == "STRING" => {
+                (&it.field, it.direction, 0, number(&it.missing, "STRING"), "LONG", [Sorted; 2])
+            }
+            SortOrder::Value(it) => {
+                (&it.field, it.direction, 0, number(&it.missing, ""), &*it.type_, [Numeric; 2])
+            }
+            // These are stored so that they sort as integers.
+            SortOrder::Numbers(it) => {
+                let kind = match &*it.type_ {
+                    "FLOAT" => "INT",
+                    "DOUBLE" => "LONG",
+                    other => other,
+                };
+                (
+                    &it.field,
+                    it.direction,
+                    it.selector,
+                    number(&it.missing, ""),
+                    kind,
+                    [Numeric, SortedNumeric],
+                )
+            }
+            SortOrder::Terms(it) => (
+                &it.field,
+                it.direction,
+                it.selector,
+                place(it.missing),
+                "LONG",
+                [Sorted, SortedSet],
+            ),
+            SortOrder::Binary(it) => {
+                (&it.field, it.direction, 0, place(it.missing), "LONG", [Binary; 2])
+            }
+        };
+        let field = reader.field(name);
+        let sortable: fn(i64) -> i64 = match kind {
+            _ if field
+                .is_some_and(|it| it.doc_values != None && !takes.contains(&it.doc_values)) =>
+            {
+                return Err(broken(
+                    &rules::DOCUMENTS_SORTED,
+                    path,
+                    format!("{name:?} has doc values of another kind than its key needs"),
+                ));
+            }
+            "LONG" => |number| number,
+            "INT" => |number| (number as i32).into(),
+            "FLOAT" => sortable_float,
+            "DOUBLE" => sortable_double,
+            _ => {
+                return Err(broken(
+                    &rules::KNOWN_FORMAT,
+                    path,
+                    format!("a sort key has the type {kind:?}"),
+                ));
+            }
+        };
+        let values = field.map_or(Ok(Option::None), |it| reader.doc_values(it))?;
+        Ok(Self { values, direction, selector, missing, sortable })
+    }
+
+    fn rank(&self, document: u32) -> Outcome<Rank<'a>> {
+        let Some((column, place)) = self.values.as_ref().and_then(|it| it.layer_of(document))
+        else {
+            return Ok(self.missing.clone());
+        };
+        let indexes = column.values_of(place)?;
+        let count = indexes.end - indexes.start;
+        let index =
+            indexes.start + [0, count - 1, (count - 1) / 2, count / 2][self.selector as usize % 4];
+        Ok(match &column.values {
+            Values::Numbers(numbers, _) => Rank::Number((self.sortable)(numbers.get(index)?)),
+            Values::Binary(..) => match column.value(index)? {
+                DocValue::Bytes(bytes) => Rank::Bytes(bytes),
+                DocValue::Number(number) => Rank::Number(number),
+            },
+        })
+    }
+}
+
+pub fn check(reader: &Reader<'_>) -> Result<(), Error> {
+    let Some(info) = reader.segment.info.as_ref().filter(|it| !it.sort.is_empty()) else {
+        return Ok(());
+    };
+    let path = format!("{}.si", reader.segment.name);
+    let keys = info
+        .sort
+        .iter()
+        .map(|it| Key::new(reader, &it.order, &path))
+        .collect::<Result<Vec<_>, _>>()?;
+    let parents = reader
+        .fields()
+        .find(|it| it.flags.marks_parents && info.has_blocks == Some(raw::Answer::Yes));
+    let parents = parents.map(|it| reader.doc_values(it)).transpose()?.flatten();
+    let sorted = || {
+        (0..reader.documents).filter(|&it| parents.as_ref().is_none_or(|parents| parents.has(it)))
+    };
+    for (before, after) in sorted().zip(sorted().skip(1)) {
+        for key in &keys {
+            let order = key.rank(before)?.cmp(&key.rank(after)?);
+            match if key.direction == Direction::Descending { order.reverse() } else { order } {
+                Ordering::Less => break,
+                Ordering::Equal => {}
+                Ordering::Greater => {
+                    let message = format!("document {before} sorts after document {after}");
+                    return Err(broken(&rules::DOCUMENTS_SORTED, &path, message));
+                }
+            }
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,88 @@
+//! The norms of a field.
+
+use segspec_runtime::Error;
+use segspec_runtime::packing::Packed;
+
+use crate::check::{Counts, Tally};
+use crate::document_set::DocumentSet;
+use crate::input::{Input, Outcome, read};
+use crate::raw::{self, FieldInfo, IndexOptions};
+use crate::reader::{Reader, Stem};
+
+/// A number for each document that has a field. Mostly it stands for the field's length.
+pub struct Norms<'a> {
+    pub(crate) set: DocumentSet<'a>,
+    values: Option<Packed<'a>>,
+    constant: i64,
+    /// The bits of an `i64` that a stored norm does not have.
+    spare_bits: u32,
+    pub(crate) file: Input<'a>,
+}
+
+impl<'a> Norms<'a> {
+    fn open(file: Input<'a>, entry: &raw::NormsEntry, documents: u32) -> Outcome<Self> {
+        let (count, size) = (u64::from(entry.count), u64::from(entry.size));
+        let values = entry.offset.map(|offset| read!(file.at(offset)?, NormValues(count, size)));
+        Ok(Self {
+            set: DocumentSet::open(&file, &entry.documents, count, documents)?,
+            values: values.transpose()?,
+            constant: entry.constant.unwrap_or_default(),
+            spare_bits: 64 - 8 * u32::from(entry.size),
+            file,
+        })
+    }
+
+    /// The norm of `document`, if it has one.
+    #[inline]
+    pub fn get(&self, document: u32) -> Option<i64> {
+        let place = self.set.place_of(document)?;
+        let Some(values) = &self.values else { return Some(self.constant) };
+        Some((values.get(place.into())? << self.spare_bits) as i64 >> self.spare_bits)
+    }
+}
+
+pub(crate) fn has_norms(field: &FieldInfo) -> bool {
+    field.index_options != IndexOptions::None && !field.flags.omits_norms
+}
+
+/// A segment's `.nvd` file, and the entry of each field.
+pub(crate) struct NormsFile<'a> {
+    data: Input<'a>,
+    entries: Vec<(&'a FieldInfo, raw::NormsEntry)>,
+    documents: u32,
+}
+
+impl<'a> NormsFile<'a> {
+    pub fn open(reader: &Reader<'a>) -> Result<Self, Error> {
+        let (path, meta) = reader.metadata::<raw::NormsMeta>(&Stem::default(), "nvm")?;
+        let data = reader.data(&Stem::default(), "nvd", ("Lucene90NormsData", 0))?;
+        let entries = meta.fields.into_iter().map(|it| (it.field.into(), it));
+        let entries = reader.paired(&path, entries, has_norms)?;
+        reader.complete(&path, &entries, has_norms)?;
+        Ok(Self { data, entries, documents: reader.documents })
+    }
+
+    pub fn of(&self, field: &FieldInfo) -> Outcome<Option<Norms<'a>>> {
+        let entry = self.entries.iter().find(|it| it.0.number == field.number);
+        entry.map(|(_, entry)| Norms::open(self.data, entry, self.documents)).transpose()
+    }
+}
+
+impl<'a> Reader<'a> {
+    /// The norms of `field`, if it has any.
+    pub fn norms(&self, field: &FieldInfo) -> Result<Option<Norms<'a>>, Error> {
+        if has_norms(field) { Ok(NormsFile::open(self)?.of(field)?) } else { Ok(None) }
+    }
+}
+
+pub(crate) fn check(reader: &Reader<'_>) -> Result<Tally, Error> {
+    let NormsFile { data, entries, documents } = NormsFile::open(reader)?;
+    Ok(Tally::of_fields(reader, &entries, |_, entry| {
+        let set = Norms::open(data, entry, documents)?.set;
+        data.file().note_encoding(|| match entry.size {
+            0 => format!("norms: constant, {}", set.describe(documents)),
+            size => format!("norms: {} bits, {}", size * 8, set.describe(documents)),
+        });
+        Ok(Counts::default())
+    }))
+}

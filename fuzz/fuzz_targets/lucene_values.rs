@@ -1,0 +1,4 @@
+//! Doc values.
+#![no_main]
+
+segspec_fuzz::lucene_target!(["plain", "values", "large"], ["dvm", "dvd", "dvs", "dvp"]);

@@ -1,0 +1,4 @@
+//! Vectors, their quantized copies and their graphs.
+#![no_main]
+
+segspec_fuzz::lucene_target!(["plain", "values"], ["vemf", "vec", "vemq", "veq", "vemb", "veb", "vem", "vex"]);

@@ -122,7 +122,8 @@ fn compare_reading(jvm: &Jvm, terms: &Terms<'_>) -> Result<()> {
         state = state.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
         [&all[(state >> 33) as usize % all.len()][..], &[0][..round % 2]].concat()
     }));
-    jvm.compare("Scan terms, postings and positions", "scan", || scan(terms))?;
+    jvm.compare("Scan terms, postings and positions, by block", "scan", || scan_blocks(terms))?;
+    jvm.compare("Likewise, by document", "scan", || scan(terms))?;
     jvm.compare("200,000 exact seeks", "exact", || {
         let mut cursor = terms.cursor();
         targets
@@ -153,6 +154,20 @@ fn scan(terms: &Terms<'_>) -> Outcome<u64> {
         while let Some(document) = postings.next_document()? {
             sum += u64::from(document);
             postings.occurrences(|it| sum += u64::from(it.position))?;
+        }
+    }
+    Ok(sum)
+}
+
+fn scan_blocks(terms: &Terms<'_>) -> Outcome<u64> {
+    let (mut cursor, mut postings, mut sum) =
+        (terms.cursor(), terms.postings(Detail::Positions), 0);
+    while let Some(term) = cursor.next_term()? {
+        sum += term.len() as u64;
+        postings.start(&cursor.info()?)?;
+        while let Some(block) = postings.next_block()? {
+            sum +=
+                block.documents.iter().chain(block.positions).map(|&it| u64::from(it)).sum::<u64>();
         }
     }
     Ok(sum)

@@ -22,6 +22,8 @@ enum Members<'a> {
 pub struct DocumentSet<'a> {
     blocks: Vec<(u32, Members<'a>)>,
     count: u32,
+    /// Those of the segment.
+    documents: u32,
 }
 
 impl<'a> Members<'a> {
@@ -84,14 +86,15 @@ impl<'a> DocumentSet<'a> {
         count: u64,
         documents: u32,
     ) -> Outcome<Self> {
-        let mut this = Self { blocks: Vec::new(), count: 0 };
+        let mut this = Self { blocks: Vec::new(), count: 0, documents };
         match u64::try_from(set.offset) {
-            Ok(offset) => this.read(file.range(offset, set.length)?, set, documents)?,
+            Ok(offset) => this.read(file.range(offset, set.length)?, set)?,
             Err(_) if set.offset == -1 => {
                 let block = |start: u32| (start, Members::First((documents - start).min(1 << 16)));
                 this = Self {
                     blocks: (0..documents).step_by(1 << 16).map(block).collect(),
                     count: documents,
+                    documents,
                 };
             }
             Err(_) => {}
@@ -100,12 +103,7 @@ impl<'a> DocumentSet<'a> {
         Ok(this)
     }
 
-    fn read(
-        &mut self,
-        mut input: Input<'a>,
-        set: &raw::DocumentSet,
-        documents: u32,
-    ) -> Outcome<()> {
+    fn read(&mut self, mut input: Input<'a>, set: &raw::DocumentSet) -> Outcome<()> {
         let (start, mut jumps) = (input.offset(), Vec::new());
         loop {
             let (here, jump) = (input, (self.count, (input.offset() - start) as u32));
@@ -119,7 +117,7 @@ impl<'a> DocumentSet<'a> {
                 jumps.push(jump);
                 break;
             }
-            if last >= documents || number < self.blocks.len() {
+            if last >= self.documents || number < self.blocks.len() {
                 return Err(broken("this block is out of order, or goes beyond the segment"));
             }
             jumps.resize(number + 1, jump);
@@ -139,6 +137,10 @@ impl<'a> DocumentSet<'a> {
         self.count
     }
 
+    pub fn is_full(&self) -> bool {
+        self.count == self.documents
+    }
+
     /// How many members come before `document`, if it is one.
     #[inline]
     pub fn place_of(&self, document: u32) -> Option<u32> {
@@ -152,11 +154,11 @@ impl<'a> DocumentSet<'a> {
     }
 
     /// The kinds of block that it has, in words.
-    pub fn describe(&self, documents: u32) -> &'static str {
+    pub fn describe(&self) -> &'static str {
         let has = |test: fn(&Members<'_>) -> bool| self.blocks.iter().any(|it| test(&it.1));
         match self.count {
             0 => "no documents",
-            count if count == documents => "all documents",
+            _ if self.is_full() => "all documents",
             _ if has(|it| matches!(it, Members::Dense(..) | Members::First(1..))) => "dense",
             _ => "sparse",
         }

@@ -44,7 +44,7 @@ pub use index::{Index, Options};
 pub use input::Outcome;
 pub use norms::Norms;
 pub use points::Points;
-pub use postings::{Detail, Occurrence, Postings, blocks};
+pub use postings::{Detail, Occurrence, Postings, PostingsBlock, blocks};
 pub use reader::Reader;
 pub use segment::Segment;
 /// The types that the spec generates.

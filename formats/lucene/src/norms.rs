@@ -32,6 +32,19 @@ impl<'a> Norms<'a> {
         })
     }
 
+    /// Puts the norm of each of `documents` that has one at its place in `out`.
+    pub(crate) fn fill(&self, documents: &[u32], out: &mut [i64]) {
+        let slots = documents.iter().zip(out);
+        match self
+            .values
+            .filter(|_| self.spare_bits == 56 && self.set.is_full())
+            .map(|it| it.bytes())
+        {
+            Some(bytes) => slots.for_each(|(&it, out)| *out = (bytes[it as usize] as i8).into()),
+            None => slots.for_each(|(&it, out)| *out = self.get(it).unwrap_or(*out)),
+        }
+    }
+
     /// The norm of `document`, if it has one.
     #[inline]
     pub fn get(&self, document: u32) -> Option<i64> {
@@ -80,8 +93,8 @@ pub(crate) fn check(reader: &Reader<'_>) -> Result<Tally, Error> {
     Ok(Tally::of_fields(reader, &entries, |_, entry| {
         let set = Norms::open(data, entry, documents)?.set;
         data.file().note_encoding(|| match entry.size {
-            0 => format!("norms: constant, {}", set.describe(documents)),
-            size => format!("norms: {} bits, {}", size * 8, set.describe(documents)),
+            0 => format!("norms: constant, {}", set.describe()),
+            size => format!("norms: {} bits, {}", size * 8, set.describe()),
         });
         Ok(Counts::default())
     }))

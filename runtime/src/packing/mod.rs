@@ -40,6 +40,12 @@ impl<'a> Packed<'a> {
         self.len == 0
     }
 
+    /// The bytes that they fill. Groups of varints fill more.
+    #[inline(always)]
+    pub fn bytes(&self) -> &'a [u8] {
+        &self.input[..(self.len * usize::from(self.layout.width)).div_ceil(8)]
+    }
+
     /// The number at `index`. It takes constant time, except in groups of varints.
     #[inline(always)]
     pub fn get(&self, index: u64) -> Option<u64> {

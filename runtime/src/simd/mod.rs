@@ -2,6 +2,7 @@
 //!
 //! Each is written once, on `fearless_simd`, for SSE, AVX2, AVX-512, NEON and WebAssembly.
 
+pub mod ids;
 #[cfg(feature = "json")]
 pub(crate) mod json;
 pub(crate) mod text;

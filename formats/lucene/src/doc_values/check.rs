@@ -25,8 +25,7 @@ pub fn check(reader: &Reader<'_>, stem: &Stem) -> Result<Tally, Error> {
                 _ => "varying size".to_owned(),
             };
             let skip_index = entry.skip_index.as_ref().map_or("", |_| ", skip index");
-            let (kind, set) =
-                (entry.kind.name().replace('_', " "), column.set.describe(reader.documents));
+            let (kind, set) = (entry.kind.name().replace('_', " "), column.set.describe());
             format!("{kind} doc values: {encoding}, {set}{skip_index}")
         });
         match &column.values {

@@ -44,8 +44,10 @@ fn unpack_ids(stored: &LeafIdsView<'_>, count: usize, ids: &mut Vec<u32>) -> &'s
             "bit set"
         }
         LeafIdsView::Width16(it) => {
-            let above = it.above.iter().chain(it.last.map(u64::from));
-            ids.extend(above.map(|above| clamped(it.least.saturating_add(above))));
+            ids.resize(it.above.len(), 0);
+            it.above.unpack(ids);
+            ids.extend(it.last.map(u32::from));
+            ids.iter_mut().for_each(|id| *id = id.saturating_add(clamped(it.least)));
             "16 bits"
         }
         LeafIdsView::Width21(it) => {

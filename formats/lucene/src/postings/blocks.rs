@@ -10,9 +10,9 @@
 //! # Ok::<(), segspec_runtime::Error>(())
 //! ```
 
+use segspec_runtime::simd::ids::{self, WINDOW};
 use segspec_runtime::{Codec, Error};
 
-use crate::numbers::set_bits;
 use crate::raw::{self, GapBlock, GapBlockView, Generation, PatchedBlock, PatchedBlockView};
 
 /// The numbers in the largest block of any generation.
@@ -41,34 +41,55 @@ pub fn decode_patched(block: &PatchedBlockView<'_>, out: &mut [u32]) {
     }
 }
 
-/// What [`decode_documents`] has filled in.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Decoded {
-    /// The gap before each document.
-    Gaps,
-    /// For each document, how many ids lie between it and the block before.
-    Distances,
+/// Room for the documents of a block, and for vectors that run over.
+pub type Documents = [u32; LARGEST + WINDOW];
+
+/// Turns `gaps` into the documents that follow `last`. Gives the last of them, unless a gap is 0.
+#[inline]
+pub(crate) fn add_gaps(gaps: &mut [u32], last: i64) -> Option<i64> {
+    let (least, greatest) = ids::running_sums(gaps, last as u32);
+    let total = match greatest {
+        // So many gaps cannot add up to 2^32.
+        ..0x100_0000 => i64::from(gaps.last()?.wrapping_sub(last as u32)),
+        _ => [last as u32]
+            .iter()
+            .chain(&*gaps)
+            .zip(&*gaps)
+            .map(|(a, b)| i64::from(b.wrapping_sub(*a)))
+            .sum(),
+    };
+    (least > 0).then_some(last + total)
 }
 
-/// Fills `out` from `block`, unless that is a bit set with another number of documents.
+/// Puts the `size` documents of `block` into `out`, given the `last` one before them. Gives the
+/// last of these, unless one is listed twice or a bit set has another number of them.
 #[inline]
-pub fn decode_documents(block: &GapBlockView<'_>, out: &mut [u32]) -> Option<Decoded> {
-    let (GapBlockView::Lucene99(block)
-    | GapBlockView::Lucene912(block)
-    | GapBlockView::Lucene101(block)
-    | GapBlockView::Lucene104(block)) = block;
-    let Some(words) = block.bit_set else {
-        match block.gaps {
-            Some(gaps) => gaps.unpack(out),
-            None => out.fill(1),
-        }
-        return Some(Decoded::Gaps);
-    };
-    let count: u32 = words.iter().map(u64::count_ones).sum();
-    (count as usize == out.len()).then(|| {
-        set_bits(words.iter()).enumerate().for_each(|(place, distance)| out[place] = distance);
-        Decoded::Distances
-    })
+pub fn decode_documents(
+    block: &GapBlockView<'_>,
+    size: usize,
+    last: i64,
+    out: &mut Documents,
+) -> Option<i64> {
+    let (GapBlockView::Lucene99(gaps)
+    | GapBlockView::Lucene912(gaps)
+    | GapBlockView::Lucene101(gaps)
+    | GapBlockView::Lucene104(gaps)) = block;
+    if let Some(words) = gaps.bit_set {
+        let count = ids::set_bits(words.bytes(), (last + 1) as u32, out)?;
+        return (count == size).then(|| out[size - 1].into());
+    }
+    match gaps.gaps {
+        Some(gaps) => gaps.unpack(out),
+        None => out[..size].fill(1),
+    }
+    count_from_minus_one(matches!(block, GapBlockView::Lucene99(_)), last, out);
+    add_gaps(&mut out[..size], last)
+}
+
+/// In Lucene99, the first gap of a term is from 0.
+#[inline]
+pub(crate) fn count_from_minus_one(is_lucene99: bool, last: i64, gaps: &mut Documents) {
+    gaps[0] = gaps[0].saturating_add(u32::from(is_lucene99 && last < 0));
 }
 
 fn width_of(number: u32) -> u32 {

@@ -1,10 +1,11 @@
 //! Holds the postings of a term to its statistics, and its skip data to its postings.
 
+use super::blocks::LARGEST;
 use super::format::Format;
 use super::impacts::Frontier;
 use super::skips::{GROUP, State, expect_state};
 use super::{Detail, LAST_POSITION, Postings};
-use crate::input::{Input, Outcome, about};
+use crate::input::{Outcome, about};
 use crate::norms::Norms;
 use crate::numbers::Seen;
 use crate::raw::rules;
@@ -54,12 +55,13 @@ impl<'c, 'a> Checker<'c, 'a> {
             tokens += checked.map_err(|it| about(format!("block {number}"), it))?;
             number += 1;
         }
-        self.block_start().expect(
-            &rules::FREQUENCIES_MATCH,
-            "the number of tokens",
-            term.tokens,
-            tokens,
-        )?;
+        if tokens != term.tokens {
+            let message = format!("it has {tokens} tokens, and not {}", term.tokens);
+            return Err(self
+                .postings
+                .input_at(self.postings.block_at)
+                .broken(&rules::FREQUENCIES_MATCH, message));
+        }
         let mut ends = term.offsets;
         ends[0] =
             if has_skip_list { self.end_of_skip_list(term)? } else { self.postings.input.offset() };
@@ -77,12 +79,6 @@ impl<'c, 'a> Checker<'c, 'a> {
         Ok(ends)
     }
 
-    #[cold]
-    fn block_start(&self) -> Input<'a> {
-        let file = self.postings.format.files.bodies[0];
-        file.at(self.postings.block_at).unwrap_or(file)
-    }
-
     /// Checks the next block, which may have up to `most` tokens. Gives how many it has.
     #[inline]
     fn block(&mut self, number: u32, most: u64, has_large_positions: &mut bool) -> Outcome<u64> {
@@ -96,7 +92,10 @@ impl<'c, 'a> Checker<'c, 'a> {
         if tokens > most || !frequencies.iter().fold(true, |all, it| all & is_in_range(it)) {
             let message =
                 format!("it has {tokens} tokens of the {most} that are left, or a frequency of 0");
-            return Err(self.block_start().broken(&rules::FREQUENCIES_MATCH, message));
+            return Err(self
+                .postings
+                .input_at(self.postings.block_at)
+                .broken(&rules::FREQUENCIES_MATCH, message));
         }
         if format.features.has_positions {
             // If all the gaps of a block add up to little, so do those of each document.
@@ -132,10 +131,9 @@ impl<'c, 'a> Checker<'c, 'a> {
             positions.describe(&mut state);
         }
         if features.has_frequencies || format.has_skip_lists() {
-            for (&document, &frequency) in documents[..*len].iter().zip(&*frequencies) {
-                let norm = self.norms.flatten().and_then(|it| it.get(document));
-                lowest.add(frequency, norm.unwrap_or(1) as u64);
-            }
+            let mut norms = [1; LARGEST];
+            self.norms.flatten().into_iter().for_each(|it| it.fill(&documents[..*len], &mut norms));
+            lowest.set(&frequencies[..*len], &norms);
             let levels = if format.has_skip_lists() { skip_list.levels.len() } else { 2 };
             higher.iter_mut().take(levels.saturating_sub(1)).for_each(|it| it.merge(lowest));
         }

@@ -8,11 +8,32 @@ use crate::raw::rules::IMPACTS_MATCH;
 pub struct Frontier(Vec<(u32, u64)>);
 
 impl Frontier {
-    #[inline(always)]
-    pub fn add(&mut self, frequency: u32, norm: u64) {
+    #[inline]
+    fn add(&mut self, frequency: u32, norm: u64) {
         if self.0.iter().find(|it| it.0 >= frequency).is_none_or(|it| it.1 > norm) {
             self.insert(frequency, norm);
         }
+    }
+
+    /// Makes it that of one block.
+    pub fn set(&mut self, frequencies: &[u32], norms: &[i64]) {
+        /// Most frequencies are below this, and the least norm of each is found with no branch.
+        const USUAL: usize = 16;
+        let mut least = [u64::MAX; USUAL];
+        let mut met = 0_u32;
+        self.clear();
+        for (&frequency, &norm) in frequencies.iter().zip(norms) {
+            match frequency as usize {
+                usual @ ..USUAL => {
+                    (least[usual], met) = (least[usual].min(norm as u64), met | 1 << usual)
+                }
+                _ => self.add(frequency, norm as u64),
+            }
+        }
+        (0..USUAL)
+            .rev()
+            .filter(|it| met >> it & 1 == 1)
+            .for_each(|it| self.add(it as u32, least[it]));
     }
 
     fn insert(&mut self, frequency: u32, norm: u64) {

@@ -7,10 +7,15 @@ mod impacts;
 mod positions;
 mod skips;
 
+use std::hint::select_unpredictable;
+
 pub(crate) use positions::LAST_POSITION;
 pub use positions::Occurrence;
 
-use self::blocks::{Decoded, LARGEST};
+use segspec_runtime::Finding;
+use segspec_runtime::simd::ids::{WINDOW, count_below};
+
+use self::blocks::{Documents, LARGEST};
 use self::format::Format;
 use self::positions::Positions;
 use self::skips::{GROUP, Skip, SkipList, State};
@@ -31,6 +36,17 @@ pub enum Detail {
     Everything,
 }
 
+/// Some consecutive postings of a term.
+#[derive(Clone, Copy, Debug)]
+pub struct PostingsBlock<'b> {
+    /// The ids.
+    pub documents: &'b [u32],
+    /// How often the term occurs in each.
+    pub frequencies: &'b [u32],
+    /// The positions in each, end to end, if they are kept and wanted.
+    pub positions: &'b [u32],
+}
+
 /// A cursor over the postings of one term after another. Deleted documents are among them.
 pub struct Postings<'a> {
     format: Format<'a>,
@@ -41,7 +57,8 @@ pub struct Postings<'a> {
     input: Input<'a>,
     /// Where the current block starts.
     block_at: u64,
-    documents: [u32; LARGEST],
+    /// Those of the block, and then some that are above any target.
+    documents: Documents,
     frequencies: [u32; LARGEST],
     len: usize,
     next: usize,
@@ -54,6 +71,7 @@ pub struct Postings<'a> {
     group_skip: Skip<'a>,
     skip_list: SkipList<'a>,
     positions: Positions<'a>,
+    block_positions: Vec<u32>,
 }
 
 impl<'a> Postings<'a> {
@@ -80,6 +98,7 @@ impl<'a> Postings<'a> {
             group_skip: Skip::before(&term, -1, input),
             skip_list: SkipList::default(),
             positions: Positions::new(&format, detail == Detail::Everything),
+            block_positions: Vec::new(),
         }
     }
 
@@ -108,21 +127,37 @@ impl<'a> Postings<'a> {
     }
 
     /// Goes on to the first later document that is `target` or above, by way of the skip data.
-    #[inline]
+    #[inline(always)]
     pub fn advance(&mut self, target: u32) -> Outcome<Option<u32>> {
         while self.next == self.len || self.last < target.into() {
             if !self.load(target)? {
                 return Ok(None);
             }
         }
-        for near in self.documents[self.next..self.len].chunks(16) {
-            let below = near.iter().filter(|&&document| document < target).count();
-            self.next += below;
-            if below < near.len() {
+        while let Some(near) = self.documents[self.next..].first_chunk() {
+            if near[WINDOW - 1] >= target {
+                self.next += count_below(near, target);
                 break;
             }
+            self.next += WINDOW;
         }
-        self.next_document()
+        self.next += 1;
+        Ok(Some(self.documents[(self.next - 1) % LARGEST]))
+    }
+
+    /// Goes to the end of the next block, and gives all of it. This is the fastest way to read
+    /// everything, since nothing branches on each document.
+    #[inline]
+    pub fn next_block(&mut self) -> Outcome<Option<PostingsBlock<'_>>> {
+        if !self.load(0)? {
+            return Ok(None);
+        }
+        (self.next, self.accounted) = (self.len, self.len);
+        let (documents, frequencies) = (&self.documents[..self.len], &self.frequencies[..self.len]);
+        if self.wants_positions {
+            self.positions.read_all(frequencies, &mut self.block_positions)?;
+        }
+        Ok(Some(PostingsBlock { documents, frequencies, positions: &self.block_positions }))
     }
 
     /// How often the term occurs in the current document. It is 1 unless that is kept and wanted.
@@ -159,91 +194,83 @@ impl<'a> Postings<'a> {
         if self.left as usize >= self.format.block {
             self.skip_to(target)?;
         }
-        let (at, count) = (self.input, self.format.block.min(self.left as usize));
-        let decoded = match count {
+        let (at, count) = (self.input.offset(), self.format.block.min(self.left as usize));
+        let last = match count {
             0 => return Ok(false),
             _ if self.term.documents == 1 => {
                 self.documents[0] = self.term.only_document;
                 self.frequencies[0] =
                     if self.wants_frequencies { self.term.tokens as u32 } else { 1 };
-                Decoded::Distances
+                Some(self.term.only_document.into())
             }
             _ if count == self.format.block => self.read_block()?,
             _ => self.read_tail(count)?,
         };
-        let (documents, mut last, mut has_repeat) =
-            (&mut self.documents[..count], self.last, false);
-        if decoded == Decoded::Distances {
-            last += 1 + i64::from(documents[count - 1]);
-            documents.iter_mut().for_each(|it| *it = it.wrapping_add((self.last + 1) as u32));
-        } else {
-            if last < 0 && self.format.has_skip_lists() {
-                documents[0] = documents[0].saturating_add(1);
-            }
-            has_repeat = documents.contains(&0);
-            for document in documents {
-                last += i64::from(*document);
-                *document = last as u32;
-            }
-        }
-        if has_repeat || last >= self.format.documents.into() {
+        let Some(last) = last.filter(|&it| it < self.format.documents.into()) else {
             return Err(self.out_of_order(at, count, last));
-        }
-        (self.block_at, self.len, self.last) = (at.offset(), count, last);
+        };
+        self.documents[count..][..WINDOW].fill(i32::MAX as u32);
+        (self.block_at, self.len, self.last) = (at, count, last);
         self.left -= count as u32;
         Ok(true)
     }
 
     #[cold]
-    fn out_of_order(
-        &self,
-        at: Input<'_>,
-        count: usize,
-        last: i64,
-    ) -> Box<segspec_runtime::Finding> {
+    fn out_of_order(&self, at: u64, count: usize, last: Option<i64>) -> Box<Finding> {
         let ids = || [self.last as u32].into_iter().chain(self.documents[..count].iter().copied());
-        let message = match ids().zip(ids().skip(1)).find(|(a, b)| a == b) {
-            Some((id, _)) => format!("document {id} is listed twice"),
-            None => {
+        let message = match (last, ids().zip(ids().skip(1)).find(|(a, b)| a == b)) {
+            (Some(last), _) => {
                 format!("document {last} is listed, but the segment has {}", self.format.documents)
             }
+            (_, Some((id, _))) => format!("document {id} is listed twice"),
+            _ => format!("this bit set does not have {count} documents"),
         };
-        at.broken(&rules::DOCUMENTS_INCREASE, message)
+        self.input_at(at).broken(&rules::DOCUMENTS_INCREASE, message)
     }
 
-    fn read_block(&mut self) -> Outcome<Decoded> {
-        let (at, Format { generation, block: size, features, .. }) = (self.input, self.format);
+    #[cold]
+    fn input_at(&self, offset: u64) -> Input<'a> {
+        let file = self.format.files.bodies[0];
+        file.at(offset).unwrap_or(file)
+    }
+
+    fn read_block(&mut self) -> Outcome<Option<i64>> {
+        let Format { generation, block: size, features, .. } = self.format;
         let block = read!(self.input, GapBlock(generation))?;
-        let decoded = blocks::decode_documents(&block, &mut self.documents[..size]);
-        if features.has_frequencies {
-            let block = read!(self.input, PatchedBlock(generation))?;
-            if self.wants_frequencies {
-                blocks::decode_patched(&block, &mut self.frequencies[..size]);
-            }
+        let last = blocks::decode_documents(&block, size, self.last, &mut self.documents);
+        if self.wants_frequencies {
+            blocks::decode_patched(
+                &read!(self.input, PatchedBlock(generation))?,
+                &mut self.frequencies[..size],
+            );
+        } else if !self.format.has_skip_lists() && features.has_frequencies {
+            self.input = self.input.at(self.block_skip.state.offsets[0])?;
+        } else if features.has_frequencies {
+            read!(self.input, PatchedBlock(generation))?;
         }
-        decoded.ok_or_else(|| {
-            at.broken(
-                &rules::DOCUMENTS_INCREASE,
-                format!("this bit set does not have {size} documents"),
-            )
-        })
+        Ok(last)
     }
 
-    fn read_tail(&mut self, count: usize) -> Outcome<Decoded> {
+    fn read_tail(&mut self, count: usize) -> Outcome<Option<i64>> {
         let codes = &mut self.documents[..count];
         read!(self.input, Grouped(count as u64))?.unpack(codes);
         if self.wants_frequencies {
-            let repeated = codes.iter().filter(|&&code| code % 2 == 0).count() as u64;
-            let mut others = read!(self.input, Varints(repeated))?.into_iter();
-            for (frequency, code) in self.frequencies.iter_mut().zip(&*codes) {
-                let stored = (code % 2 == 0).then(|| others.next()).flatten();
-                *frequency = stored.map_or(1, |it| it.min(u32::MAX.into()) as u32);
+            let (repeated, frequencies) =
+                (codes.iter().map(|code| 1 - code % 2).sum::<u32>(), &mut self.frequencies);
+            read!(self.input, Varints(u64::from(repeated)))?.unpack(frequencies);
+            // Each moves to a place that is no earlier, so none is overwritten before it has moved.
+            let mut left = repeated as usize;
+            for (place, code) in codes.iter().enumerate().rev() {
+                left -= 1 - *code as usize % 2;
+                frequencies[place % LARGEST] =
+                    select_unpredictable(code % 2 == 0, frequencies[left % LARGEST], 1);
             }
         }
         if self.format.features.has_frequencies {
             codes.iter_mut().for_each(|code| *code /= 2);
         }
-        Ok(Decoded::Gaps)
+        blocks::count_from_minus_one(self.format.has_skip_lists(), self.last, &mut self.documents);
+        Ok(blocks::add_gaps(&mut self.documents[..count], self.last))
     }
 
     /// Passes the full blocks that end before `target`, and the skip entries before the next.

@@ -139,8 +139,7 @@ impl<'a> Positions<'a> {
         }
         let clamped = |number: u64| number.min(u32::MAX.into()) as u32;
         if !has_extras {
-            let gaps = read!(input, Varints(self.len as u64))?;
-            self.gaps.iter_mut().zip(gaps).for_each(|(out, gap)| *out = clamped(gap));
+            read!(input, Varints(self.len as u64))?.unpack(&mut self.gaps);
             return Ok(());
         }
         let (mut payload_size, mut length) = (0, 0);
@@ -179,13 +178,52 @@ impl<'a> Positions<'a> {
         Ok(bound)
     }
 
-    /// Visits the `count` occurrences of one document.
     #[inline(always)]
-    pub fn visit(&mut self, count: u32, mut visit: impl FnMut(Occurrence<'_>)) -> Outcome<()> {
+    fn catch_up(&mut self) -> Outcome<()> {
         if self.behind > 0 {
             let behind = std::mem::take(&mut self.behind);
             self.pass(behind, false)?;
         }
+        Ok(())
+    }
+
+    /// Fills `out` with the positions in documents that have these `frequencies`.
+    #[inline]
+    pub fn read_all(&mut self, frequencies: &[u32], out: &mut Vec<u32>) -> Outcome<()> {
+        /// No gap has this bit, so it can mark where a document starts.
+        const FIRST: u32 = 1 << 31;
+        self.catch_up()?;
+        let count = total(frequencies) as usize;
+        out.clear();
+        while out.len() < count {
+            if self.next == self.len {
+                self.load(true)?;
+            }
+            let passed = self.next..self.len.min(self.next + count - out.len());
+            out.extend(self.gaps[passed.clone()].iter().map(|&gap| gap.min(FIRST - 1)));
+            self.pass(passed.len() as u64, false)?;
+        }
+        let mut first = 0;
+        for &frequency in frequencies {
+            out.get_mut(first).into_iter().for_each(|gap| *gap |= FIRST);
+            first += frequency as usize;
+        }
+        let (mut position, mut highest) = (0_u32, 0);
+        for slot in out {
+            position = (position & !((*slot as i32 >> 31) as u32)).wrapping_add(*slot & !FIRST);
+            (*slot, highest) = (position, highest.max(position));
+        }
+        if u64::from(highest) > LAST_POSITION {
+            Err(self.out_of_range(highest.into(), 0))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Visits the `count` occurrences of one document.
+    #[inline(always)]
+    pub fn visit(&mut self, count: u32, mut visit: impl FnMut(Occurrence<'_>)) -> Outcome<()> {
+        self.catch_up()?;
         let (mut position, mut start) = (0, 0);
         for _ in 0..count {
             if self.next == self.len {

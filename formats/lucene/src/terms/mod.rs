@@ -48,7 +48,7 @@ pub struct TermInfo {
 /// let reader = index.reader(&index.segments[0])?;
 /// let terms = reader.terms(reader.field("body").unwrap())?.unwrap();
 /// let (mut cursor, mut postings) = (terms.cursor(), terms.postings(Detail::Positions));
-/// assert!(cursor.seek_exact(b"quick")?);
+/// assert!(cursor.seek_exact(b"brown")?);
 /// postings.start(&cursor.info()?)?;
 /// assert_eq!(postings.advance(1)?, Some(1));
 /// postings.occurrences(|it| println!("at position {}", it.position))?;

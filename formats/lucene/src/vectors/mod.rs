@@ -235,8 +235,7 @@ pub(crate) fn check(reader: &Reader<'_>, stem: &Stem) -> Result<Tally, Error> {
                 .unwrap_or_default();
             let graph =
                 vectors.graph.as_ref().filter(|it| it.levels() > 0).map_or("", |_| ", graph");
-            let (encoding, set) =
-                (field.vector_encoding.name(), vectors.rows.set.describe(reader.documents));
+            let (encoding, set) = (field.vector_encoding.name(), vectors.rows.set.describe());
             format!("vectors: {} of {encoding}, {set}{quantized}{graph}", field.vector_dimensions)
         });
         vectors.check()?;

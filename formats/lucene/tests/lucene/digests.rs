@@ -107,6 +107,20 @@ fn scan(terms: &Terms<'_>, digest: &mut Digest) {
         while let Some(document) = postings.next_document().unwrap() {
             digest.add_posting(document, &mut postings, true);
         }
+        let (mut by_document, mut by_block) =
+            (<[Vec<u32>; 3]>::default(), <[Vec<u32>; 3]>::default());
+        postings.start(&info).unwrap();
+        while let Some(document) = postings.next_document().unwrap() {
+            by_document[0].push(document);
+            by_document[1].push(postings.frequency());
+            postings.occurrences(|it| by_document[2].push(it.position)).unwrap();
+        }
+        postings.start(&info).unwrap();
+        while let Some(block) = postings.next_block().unwrap() {
+            let parts = [block.documents, block.frequencies, block.positions];
+            by_block.iter_mut().zip(parts).for_each(|(all, part)| all.extend(part));
+        }
+        assert_eq!(by_block, by_document);
     }
 }
 

@@ -42,7 +42,9 @@ fn branches(ty: &Ty, value: &Value, reached: &mut BTreeSet<(usize, usize, bool)>
         (Ty::List(item), Value::List(items)) if item.width().is_none() => {
             items.iter().for_each(|it| branches(item, it, reached))
         }
-        (&Ty::Enum(id), Value::Variant(index, _)) => { reached.insert((number(id), *index, true)); }
+        (&Ty::Enum(id), Value::Variant(index, _)) => {
+            reached.insert((number(id), *index, true));
+        }
         (&Ty::Record(id), Value::Case(index, value)) => {
             reached.insert((number(id), *index, true));
             branches(&SPEC[id].fields[*index].ty, value, reached);
@@ -151,11 +153,11 @@ fn blocks_are_encoded_as_lucene_encodes_them() {
                 blocks::encode_patched(generation, &numbers)
             } else {
                 let block = raw::GapBlock::validate(bytes, &raw::GapBlockParams { generation });
-                if blocks::decode_documents(&block.unwrap(), &mut numbers)
-                    == Some(blocks::Decoded::Distances)
-                {
-                    (1..numbers.len()).rev().for_each(|at| numbers[at] -= numbers[at - 1]);
-                    numbers[0] += 1;
+                let mut ids = [0; _];
+                blocks::decode_documents(&block.unwrap(), numbers.len(), -1, &mut ids).unwrap();
+                let before = if generation == Generation::Lucene99 { 0 } else { u32::MAX };
+                for (at, gap) in numbers.iter_mut().enumerate() {
+                    *gap = ids[at].wrapping_sub(at.checked_sub(1).map_or(before, |it| ids[it]));
                 }
                 blocks::encode_gaps(generation, &numbers, has_bit_sets)
             };

@@ -1,15 +1,16 @@
-# Each version of Lucene writes fresh indexes, which must read as its API describes them. It must
-# also open a commit that `dump` and `encode` have edited. SEED chooses the contents.
+# Each version of Lucene writes fresh indexes, which must read as its API describes them and reach
+# every branch of the spec. It must also open a commit that `dump` and `encode` have edited. SEED
+# chooses the contents.
 set -euo pipefail
+source .ci/java.sh
 
-JAVA_HOME=$(printf '%s\n' /usr/lib/jvm/*-2[1-9]-* "${JAVA_HOME:-}" | grep -v -m 1 '[*]')
-export JAVA_HOME SEGSPEC_LUCENE_SAMPLES=$PWD/target/live-lucene
+export SEGSPEC_LUCENE_SAMPLES=$PWD/target/live-lucene
 rm -rf "$SEGSPEC_LUCENE_SAMPLES"
 versions=$(ls samples/lucene)
 for version in $versions; do
     oracle/run "$version" write "$SEGSPEC_LUCENE_SAMPLES/$version" "${SEED:-$RANDOM}"
 done
-cargo test --quiet --package segspec-lucene --test lucene -- every_version metadata
+cargo test --quiet --package segspec-lucene --test lucene -- --nocapture contents:: places_cover blocks_are
 
 cargo build --quiet --package segspec
 segspec=${CARGO_TARGET_DIR:-target}/debug/segspec

@@ -26,9 +26,11 @@ pub struct LuceneTarget(Vec<Sample>);
 
 impl Sample {
     fn new(index: &Path, extensions: &[&str]) -> Self {
-        let (all, copy): (Files, _) = (Directory::new(index).read_all().unwrap(), tempfile::tempdir().unwrap());
+        let (all, copy): (Files, _) =
+            (Directory::new(index).read_all().unwrap(), tempfile::tempdir().unwrap());
         all.iter().for_each(|(name, bytes)| fs::write(copy.path().join(name), bytes).unwrap());
-        let is_meant = |name: &str| extensions.contains(&name.rsplit_once('.').map_or("segments", |it| it.1));
+        let is_meant =
+            |name: &str| extensions.contains(&name.rsplit_once('.').map_or("segments", |it| it.1));
         Self { copy, files: all.into_iter().filter(|it| is_meant(&it.0)).collect() }
     }
 
@@ -52,10 +54,17 @@ impl LuceneTarget {
     /// One that edits the files with these `extensions`, in the samples of these `kinds`.
     pub fn new(kinds: &[&str], extensions: &[&str]) -> Self {
         let samples = Path::new(env!("CARGO_MANIFEST_DIR")).join("../samples/lucene");
-        let mut versions: Vec<PathBuf> = samples.read_dir().unwrap().map(|it| it.unwrap().path()).collect();
+        let mut versions: Vec<PathBuf> =
+            samples.read_dir().unwrap().map(|it| it.unwrap().path()).collect();
         versions.sort();
-        let indexes = versions.iter().flat_map(|version| kinds.iter().map(|kind| version.join(kind)));
-        Self(indexes.map(|it| Sample::new(&it, extensions)).filter(|it| !it.files.is_empty()).collect())
+        let indexes =
+            versions.iter().flat_map(|version| kinds.iter().map(|kind| version.join(kind)));
+        Self(
+            indexes
+                .map(|it| Sample::new(&it, extensions))
+                .filter(|it| !it.files.is_empty())
+                .collect(),
+        )
     }
 
     /// Tests one input. It panics on a bug.

@@ -13,7 +13,9 @@ type Outcome = Result<(), Box<dyn Error>>;
 
 pub fn all(index: &Index) -> Outcome {
     let mut report = Report::default();
-    let _ = index.documents(&mut report).walk(0..SAMPLE as u64, &mut Report::default(), |_| ControlFlow::<()>::Continue(()));
+    let _ = index
+        .documents(&mut report)
+        .walk(0..SAMPLE as u64, &mut Report::default(), |_| ControlFlow::<()>::Continue(()));
     for segment in &index.segments {
         let reader = index.reader(segment)?;
         for field in reader.fields() {
@@ -27,7 +29,10 @@ pub fn all(index: &Index) -> Outcome {
             }
             if let Some(vectors) = reader.vectors(field)? {
                 vectors.documents().take(SAMPLE).try_for_each(|id| vectors.get(id).map(drop))?;
-                vectors.graph.iter().try_for_each(|it| it.neighbours(it.levels() / 2, 0).map(drop))?;
+                vectors
+                    .graph
+                    .iter()
+                    .try_for_each(|it| it.neighbours(it.levels() / 2, 0).map(drop))?;
             }
         }
     }
@@ -51,11 +56,16 @@ fn terms(terms: &Terms<'_>) -> Outcome {
         stepping.start(&info)?;
         skipping.start(&info)?;
         for _ in 0..SAMPLE {
-            let Some(target) = (0..300).map_while(|_| stepping.next_document().transpose()).last().transpose()? else { break };
+            let Some(target) =
+                (0..300).map_while(|_| stepping.next_document().transpose()).last().transpose()?
+            else {
+                break;
+            };
             let found = skipping.advance(target)?;
             let mut sums = [0_u64; 2];
             for (postings, sum) in [&mut stepping, &mut skipping].into_iter().zip(&mut sums) {
-                postings.occurrences(|it| *sum += u64::from(it.position) + it.payload.len() as u64)?;
+                postings
+                    .occurrences(|it| *sum += u64::from(it.position) + it.payload.len() as u64)?;
             }
             // Once it has ended, `stepping` has no document to show.
             if found != Some(target) || sums[0] > 0 && sums[0] != sums[1] {

@@ -4879,6 +4879,113 @@ impl rt::Codec for MissingPlace {
     }
 }
 
+/// The spec's `End`.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    serde::Serialize,
+    serde::Deserialize,
+)]
+#[serde(crate = "rt::serde")]
+pub enum End {
+    /// The spec's `last`, which is stored as 0.
+    #[default]
+    #[serde(rename = "last")]
+    Last,
+    /// The spec's `first`, which is stored as 1.
+    #[serde(rename = "first")]
+    First,
+}
+
+impl rt::Show for End {
+    fn show(&self) -> String {
+        rt::Show::show(self.name())
+    }
+}
+
+impl check::Key for End {}
+
+impl End {
+    /// The value that is stored as `number`.
+    pub fn from_number(number: i128) -> Option<Self> {
+        match number {
+            0 => Some(Self::Last),
+            1 => Some(Self::First),
+            _ => None,
+        }
+    }
+
+    /// What is stored for it.
+    pub fn number(self) -> u32 {
+        match self {
+            Self::Last => 0,
+            Self::First => 1,
+        }
+    }
+
+    /// Its name in the spec.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Last => "last",
+            Self::First => "first",
+        }
+    }
+
+    /// A nom parser. It checks every rule and builds the owned value.
+    #[inline]
+    pub fn parse(input: &[u8]) -> rt::Parsed<'_, End> {
+        read::named(input, read::u32le, ("End", &rt::rule::UNKNOWN_VALUE), End::from_number)
+    }
+
+    /// Writes the value, working out all that can be derived. It doubts what may break a rule.
+    #[inline]
+    pub fn write(value: End, out: &mut write::Out) -> write::Written {
+        write::u32le(out, value.number())
+    }
+}
+
+impl rt::Codec for End {
+    const NAME: &'static str = "End";
+    type Value = End;
+    type View<'a> = End;
+    type Params = ();
+    type Input<'a> = &'a [u8];
+    type Output = Vec<u8>;
+    type Wire = wire::Same;
+
+    fn decode(
+        input: <Self as rt::Codec>::Input<'_>,
+        _: &<Self as rt::Codec>::Params,
+    ) -> Result<<Self as rt::Codec>::Value, rt::Error> {
+        rt::codec::read_bytes(input, Self::parse)
+    }
+
+    fn validate<'a>(
+        input: <Self as rt::Codec>::Input<'a>,
+        _: &<Self as rt::Codec>::Params,
+    ) -> Result<<Self as rt::Codec>::View<'a>, rt::Error> {
+        rt::codec::read_bytes(input, Self::parse)
+    }
+
+    fn draft(
+        value: &<Self as rt::Codec>::Value,
+        _: &<Self as rt::Codec>::Params,
+    ) -> Result<rt::Draft<<Self as rt::Codec>::Output>, rt::Error> {
+        rt::codec::write_bytes(|out| Self::write(*value, out))
+    }
+
+    fn as_input(output: &<Self as rt::Codec>::Output) -> <Self as rt::Codec>::Input<'_> {
+        output
+    }
+}
+
 /// What a document with no value is sorted as. A float is given as an integer of the same
 /// order.
 ///
@@ -4893,9 +5000,9 @@ pub enum MissingValue {
     /// The spec's `wide`.
     #[serde(rename = "wide", with = "wire::As::<wire::Int>")]
     Wide(i64),
-    /// The spec's `is_first`.
-    #[serde(rename = "is_first")]
-    IsFirst(u32),
+    /// The spec's `end`.
+    #[serde(rename = "end")]
+    End(End),
 }
 
 impl Default for MissingValue {
@@ -4914,9 +5021,9 @@ pub enum MissingValueView {
     /// The spec's `wide`.
     #[serde(rename = "wide", with = "wire::As::<wire::Int>")]
     Wide(i64),
-    /// The spec's `is_first`.
-    #[serde(rename = "is_first")]
-    IsFirst(u32),
+    /// The spec's `end`.
+    #[serde(rename = "end")]
+    End(End),
 }
 
 impl MissingValue {
@@ -4935,8 +5042,8 @@ impl MissingValue {
                 Ok((input, MissingValue::Wide(item)))
             }
             "STRING" => {
-                let (input, item) = read::u32le(input).field("is_first")?;
-                Ok((input, MissingValue::IsFirst(item)))
+                let (input, item) = End::parse(input).field("end")?;
+                Ok((input, MissingValue::End(item)))
             }
             other => read::no_case(start, ("MissingValue", &rules::KNOWN_FORMAT), other),
         }
@@ -4961,8 +5068,8 @@ impl MissingValue {
                 Ok((input, MissingValueView::Wide(item)))
             }
             "STRING" => {
-                let (input, item) = read::u32le(input).field("is_first")?;
-                Ok((input, MissingValueView::IsFirst(item)))
+                let (input, item) = End::parse(input).field("end")?;
+                Ok((input, MissingValueView::End(item)))
             }
             other => read::no_case(start, ("MissingValue", &rules::KNOWN_FORMAT), other),
         }
@@ -4983,8 +5090,8 @@ impl MissingValue {
                 Ok((input, MissingValueView::Wide(item)))
             }
             "STRING" => {
-                let (input, item) = read::u32le(input).field("is_first")?;
-                Ok((input, MissingValueView::IsFirst(item)))
+                let (input, item) = End::parse(input).field("end")?;
+                Ok((input, MissingValueView::End(item)))
             }
             other => read::no_case(start, ("MissingValue", &rules::KNOWN_FORMAT), other),
         }
@@ -4996,7 +5103,7 @@ impl MissingValue {
         match (self, write::known("type", type_)?) {
             (Self::Narrow(narrow), "INT" | "FLOAT") => write::i32le(out, *narrow).field("narrow"),
             (Self::Wide(wide), "LONG" | "DOUBLE") => write::i64le(out, *wide).field("wide"),
-            (Self::IsFirst(is_first), "STRING") => write::u32le(out, *is_first).field("is_first"),
+            (Self::End(end), "STRING") => End::write(*end, out).field("end"),
             (_, other) => write::wrong_case("type", other),
         }
     }
@@ -5049,6 +5156,9 @@ impl rt::Codec for MissingValue {
 }
 
 /// By a field with one value.
+///
+/// Rules:
+/// - [`sort-options-in-range`](rules::SORT_OPTIONS_IN_RANGE)
 #[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[serde(crate = "rt::serde", deny_unknown_fields)]
 pub struct ValueSort {
@@ -5090,7 +5200,16 @@ impl ValueSort {
         let (input, field) = read::text(input, read::uvarint).field("field")?;
         let (input, type_) = read::text(input, read::uvarint).field("type")?;
         let (input, direction) = Direction::parse(input).field("direction")?;
+        let has_missing_at = input;
         let (input, has_missing) = read::u32le(input).field("has_missing")?;
+        check::require(u64::from(has_missing) <= 1, || {
+            rules::SORT_OPTIONS_IN_RANGE.unmet(
+                has_missing_at,
+                "has_missing <= 1",
+                &[("has_missing", u64::from(has_missing).show())],
+            )
+        })
+        .field("has_missing")?;
         let (input, missing) =
             read::when(input, read::given(u64::from(has_missing) == 1), |input| {
                 MissingValue::parse(input, Some(type_))
@@ -5117,7 +5236,16 @@ impl ValueSort {
         let (input, field) = read::text(input, read::uvarint).field("field")?;
         let (input, type_) = read::text(input, read::uvarint).field("type")?;
         let (input, direction) = Direction::parse(input).field("direction")?;
+        let has_missing_at = input;
         let (input, has_missing) = read::u32le(input).field("has_missing")?;
+        check::require(u64::from(has_missing) <= 1, || {
+            rules::SORT_OPTIONS_IN_RANGE.unmet(
+                has_missing_at,
+                "has_missing <= 1",
+                &[("has_missing", u64::from(has_missing).show())],
+            )
+        })
+        .field("has_missing")?;
         let (input, missing) =
             read::when(input, read::given(u64::from(has_missing) == 1), |input| {
                 MissingValue::scan(input, Some(type_), observer)
@@ -5146,6 +5274,7 @@ impl ValueSort {
     /// Writes the value, working out all that can be derived. It doubts what may break a rule.
     #[inline]
     pub fn write(&self, out: &mut write::Out) -> write::Written {
+        out.expect(u64::from(self.has_missing) <= 1);
         write::bytes(out, write::uvarint, self.field.as_str()).field("field")?;
         write::bytes(out, write::uvarint, self.type_.as_str()).field("type")?;
         Direction::write(self.direction, out).field("direction")?;
@@ -5187,6 +5316,9 @@ impl rt::Codec for ValueSort {
 }
 
 /// By one of a field's numbers.
+///
+/// Rules:
+/// - [`sort-options-in-range`](rules::SORT_OPTIONS_IN_RANGE)
 #[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[serde(crate = "rt::serde", deny_unknown_fields)]
 pub struct NumbersSort {
@@ -5232,8 +5364,26 @@ impl NumbersSort {
         let (input, field) = read::text(input, read::uvarint).field("field")?;
         let (input, type_) = read::text(input, read::uvarint).field("type")?;
         let (input, direction) = Direction::parse(input).field("direction")?;
+        let selector_at = input;
         let (input, selector) = read::u32le(input).field("selector")?;
+        check::require(u64::from(selector) <= 1, || {
+            rules::SORT_OPTIONS_IN_RANGE.unmet(
+                selector_at,
+                "selector <= 1",
+                &[("selector", u64::from(selector).show())],
+            )
+        })
+        .field("selector")?;
+        let has_missing_at = input;
         let (input, has_missing) = read::u32le(input).field("has_missing")?;
+        check::require(u64::from(has_missing) <= 1, || {
+            rules::SORT_OPTIONS_IN_RANGE.unmet(
+                has_missing_at,
+                "has_missing <= 1",
+                &[("has_missing", u64::from(has_missing).show())],
+            )
+        })
+        .field("has_missing")?;
         let (input, missing) =
             read::when(input, read::given(u64::from(has_missing) == 1), |input| {
                 MissingValue::parse(input, Some(type_))
@@ -5261,8 +5411,26 @@ impl NumbersSort {
         let (input, field) = read::text(input, read::uvarint).field("field")?;
         let (input, type_) = read::text(input, read::uvarint).field("type")?;
         let (input, direction) = Direction::parse(input).field("direction")?;
+        let selector_at = input;
         let (input, selector) = read::u32le(input).field("selector")?;
+        check::require(u64::from(selector) <= 1, || {
+            rules::SORT_OPTIONS_IN_RANGE.unmet(
+                selector_at,
+                "selector <= 1",
+                &[("selector", u64::from(selector).show())],
+            )
+        })
+        .field("selector")?;
+        let has_missing_at = input;
         let (input, has_missing) = read::u32le(input).field("has_missing")?;
+        check::require(u64::from(has_missing) <= 1, || {
+            rules::SORT_OPTIONS_IN_RANGE.unmet(
+                has_missing_at,
+                "has_missing <= 1",
+                &[("has_missing", u64::from(has_missing).show())],
+            )
+        })
+        .field("has_missing")?;
         let (input, missing) =
             read::when(input, read::given(u64::from(has_missing) == 1), |input| {
                 MissingValue::scan(input, Some(type_), observer)
@@ -5293,6 +5461,8 @@ impl NumbersSort {
     /// Writes the value, working out all that can be derived. It doubts what may break a rule.
     #[inline]
     pub fn write(&self, out: &mut write::Out) -> write::Written {
+        out.expect(u64::from(self.selector) <= 1);
+        out.expect(u64::from(self.has_missing) <= 1);
         write::bytes(out, write::uvarint, self.field.as_str()).field("field")?;
         write::bytes(out, write::uvarint, self.type_.as_str()).field("type")?;
         Direction::write(self.direction, out).field("direction")?;
@@ -5335,6 +5505,9 @@ impl rt::Codec for NumbersSort {
 }
 
 /// By one of a field's terms.
+///
+/// Rules:
+/// - [`sort-options-in-range`](rules::SORT_OPTIONS_IN_RANGE)
 #[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[serde(crate = "rt::serde", deny_unknown_fields)]
 pub struct TermsSort {
@@ -5368,7 +5541,16 @@ impl TermsSort {
     pub fn parse(input: &[u8]) -> rt::Parsed<'_, TermsSort> {
         let (input, field) = read::text(input, read::uvarint).field("field")?;
         let (input, direction) = Direction::parse(input).field("direction")?;
+        let selector_at = input;
         let (input, selector) = read::u32le(input).field("selector")?;
+        check::require(u64::from(selector) <= 3, || {
+            rules::SORT_OPTIONS_IN_RANGE.unmet(
+                selector_at,
+                "selector <= 3",
+                &[("selector", u64::from(selector).show())],
+            )
+        })
+        .field("selector")?;
         let (input, missing) = MissingPlace::parse(input).field("missing")?;
         Ok((input, TermsSort { field: field.to_owned(), direction, selector, missing }))
     }
@@ -5381,7 +5563,16 @@ impl TermsSort {
     ) -> rt::Parsed<'a, TermsSortView<'a>> {
         let (input, field) = read::text(input, read::uvarint).field("field")?;
         let (input, direction) = Direction::parse(input).field("direction")?;
+        let selector_at = input;
         let (input, selector) = read::u32le(input).field("selector")?;
+        check::require(u64::from(selector) <= 3, || {
+            rules::SORT_OPTIONS_IN_RANGE.unmet(
+                selector_at,
+                "selector <= 3",
+                &[("selector", u64::from(selector).show())],
+            )
+        })
+        .field("selector")?;
         let (input, missing) = MissingPlace::parse(input).field("missing")?;
         let terms_sort = TermsSortView { field, direction, selector, missing };
         observer.on_terms_sort(&terms_sort);
@@ -5401,6 +5592,7 @@ impl TermsSort {
     /// Writes the value, working out all that can be derived. It doubts what may break a rule.
     #[inline]
     pub fn write(&self, out: &mut write::Out) -> write::Written {
+        out.expect(u64::from(self.selector) <= 3);
         write::bytes(out, write::uvarint, self.field.as_str()).field("field")?;
         Direction::write(self.direction, out).field("direction")?;
         write::u32le(out, self.selector).field("selector")?;
@@ -6754,7 +6946,7 @@ impl VectorEncoding {
         read::named(
             input,
             read::u8,
-            ("VectorEncoding", &rules::KNOWN_FORMAT),
+            ("VectorEncoding", &rules::KNOWN_VALUE),
             VectorEncoding::from_number,
         )
     }
@@ -11518,7 +11710,7 @@ impl TermVectorsMeta {
         })
         .field("header")?;
         let (input, ()) =
-            read::magic(input, b"\x02", &rules::KNOWN_FORMAT).field("packing_version")?;
+            read::magic(input, b"\x02", &rules::KNOWN_VALUE).field("packing_version")?;
         let (input, chunk_size) = read::uvarint(input).field("chunk_size")?;
         let (input, chunks) = ChunkIndex::parse(input).field("chunks")?;
         let (input, footer) = Footer::parse(input).field("footer")?;
@@ -11562,7 +11754,7 @@ impl TermVectorsMeta {
         })
         .field("header")?;
         let (input, ()) =
-            read::magic(input, b"\x02", &rules::KNOWN_FORMAT).field("packing_version")?;
+            read::magic(input, b"\x02", &rules::KNOWN_VALUE).field("packing_version")?;
         let (input, chunk_size) = read::uvarint(input).field("chunk_size")?;
         let (input, chunks) = ChunkIndex::scan(input, observer).field("chunks")?;
         let (input, footer) = Footer::scan(input, observer).field("footer")?;
@@ -11589,7 +11781,7 @@ impl TermVectorsMeta {
     pub fn skim(input: &[u8]) -> rt::Parsed<'_, TermVectorsMetaView<'_>> {
         let (input, header) = Header::skim(input).field("header")?;
         let (input, ()) =
-            read::magic(input, b"\x02", &rules::KNOWN_FORMAT).field("packing_version")?;
+            read::magic(input, b"\x02", &rules::KNOWN_VALUE).field("packing_version")?;
         let (input, chunk_size) = read::uvarint(input).field("chunk_size")?;
         let (input, chunks) = ChunkIndex::skim(input).field("chunks")?;
         let (input, footer) = Footer::skim(input).field("footer")?;
@@ -27145,7 +27337,7 @@ impl Quantization {
         read::named(
             input,
             read::uvarint,
-            ("Quantization", &rules::KNOWN_FORMAT),
+            ("Quantization", &rules::KNOWN_VALUE),
             Quantization::from_number,
         )
     }
@@ -29499,11 +29691,26 @@ pub mod rules {
         "Other versions of Lucene, and its plugins, have other layouts.",
     );
 
+    /// A later Lucene may have more of these. In a segment of 10.6 or before, `segment-agrees`
+    /// is broken.
+    pub static KNOWN_VALUE: Rule = Rule::new(
+        "known-value",
+        Level::Unsupported,
+        "A later Lucene may have more of these. In a segment of 10.6 or before, `segment-agrees` is broken.",
+    );
+
     /// Numbers are packed in one of the widths that Lucene reads.
     pub static PACKED_WIDTH: Rule = Rule::new(
         "packed-width",
         Level::Required,
         "Numbers are packed in one of the widths that Lucene reads.",
+    );
+
+    /// Each option of a sort is one that Lucene has.
+    pub static SORT_OPTIONS_IN_RANGE: Rule = Rule::new(
+        "sort-options-in-range",
+        Level::Required,
+        "Each option of a sort is one that Lucene has.",
     );
 
     /// One field at most marks soft deletes, and one other marks parents.
@@ -30021,6 +30228,15 @@ pub mod rules {
         Level::Required,
         "No part of a vector is infinite, or not a number.",
     );
+
+    /// A vector, its interval and the center are within a factor of 2^40 of what the others
+    /// allow, and its cosine can be taken. Otherwise scores overflow, and a search finds
+    /// nothing.
+    pub static QUANTIZED_TO_SCALE: Rule = Rule::new(
+        "quantized-to-scale",
+        Level::Required,
+        "A vector, its interval and the center are within a factor of 2^40 of what the others allow, and its cosine can be taken. Otherwise scores overflow, and a search finds nothing.",
+    );
 }
 
 /// The spec that this module was generated from.
@@ -30114,6 +30330,9 @@ rules:
   known-format:
     level: unsupported
     doc: Other versions of Lucene, and its plugins, have other layouts.
+  known-value:
+    level: unsupported
+    doc: A later Lucene may have more of these. In a segment of 10.6 or before, `segment-agrees` is broken.
 
 types:
   Text:
@@ -30408,6 +30627,10 @@ types:
 format: lucene-segment-info
 imports: [common.yaml]
 
+rules:
+  sort-options-in-range:
+    doc: Each option of a sort is one that Lucene has.
+
 types:
   SegmentRelease:
     doc: A version of Lucene.
@@ -30431,6 +30654,10 @@ types:
     enum: u32le
     values: { unstated: 0, first: 1, last: 2 }
 
+  End:
+    enum: u32le
+    values: { last: 0, first: 1 }
+
   MissingValue:
     doc: What a document with no value is sorted as. A float is given as an integer of the same order.
     params: { type: string }
@@ -30439,7 +30666,7 @@ types:
     cases:
       - narrow: { when: [INT, FLOAT], type: i32le }
       - wide: { when: [LONG, DOUBLE], type: i64le }
-      - is_first: { when: STRING, type: u32le }
+      - end: { when: STRING, type: End }
 
   ValueSort:
     doc: By a field with one value.
@@ -30449,6 +30676,8 @@ types:
       - direction: Direction
       - has_missing: u32le
       - missing: { if: has_missing == 1, type: MissingValue(type) }
+    rules:
+      sort-options-in-range: { require: has_missing <= 1 }
 
   NumbersSort:
     doc: By one of a field's numbers.
@@ -30459,6 +30688,8 @@ types:
       - selector: { type: u32le, doc: "0 takes the least, and 1 the greatest." }
       - has_missing: u32le
       - missing: { if: has_missing == 1, type: MissingValue(type) }
+    rules:
+      sort-options-in-range: { require: [selector <= 1, has_missing <= 1] }
 
   TermsSort:
     doc: By one of a field's terms.
@@ -30467,6 +30698,8 @@ types:
       - direction: Direction
       - selector: { type: u32le, doc: "0 takes the least, 1 the greatest, and 2 and 3 the lower and upper middle." }
       - missing: MissingPlace
+    rules:
+      sort-options-in-range: { require: selector <= 3 }
 
   BinarySort:
     doc: By a field's bytes.
@@ -30561,7 +30794,7 @@ types:
 
   VectorEncoding:
     enum: u8
-    otherwise: known-format
+    otherwise: known-value
     values: { byte: 0, float32: 1 }
 
   Similarity:
@@ -30873,7 +31106,7 @@ types:
     doc: "`.tvm`, which describes the chunks of `.tvd` and their index in `.tvx`."
     fields:
       - header: Header
-      - packing_version: { magic: "02", otherwise: known-format }
+      - packing_version: { magic: "02", otherwise: known-value }
       - chunk_size: { type: uvarint, doc: The bytes of terms and payloads after which a chunk is full. }
       - chunks: ChunkIndex
       - footer: Footer
@@ -31998,7 +32231,7 @@ types:
   Quantization:
     doc: The bits for each dimension. Two bits are stored as two planes of one.
     enum: uvarint
-    otherwise: known-format
+    otherwise: known-value
     values: { eight: 0, four: 1, seven: 2, one: 3, two: 4 }
 
   CenteredVectors:
@@ -32104,6 +32337,12 @@ types:
       - correction: f32le
       - short_total: { if: is_lucene102, type: u16le }
       - total: { if: not is_lucene102, type: u32le, doc: The sum of the codes. }
+    rules:
+      quantized-to-scale:
+        checked-by: code
+        doc: >
+          A vector, its interval and the center are within a factor of 2^40 of what the others allow,
+          and its cosine can be taken. Otherwise scores overflow, and a search finds nothing.
 
   Neighbours:
     doc: The gaps between the neighbours of a node, the first from 0.
@@ -32114,4 +32353,4 @@ types:
       - grouped: { if: format > 0, packed: group-varint, count: count }
 "#;
 
-// 39b6be7f865c295f0fa836d22bcb2348d6cae8ce399bdaf7c48d621290598ca8
+// e83eccd2555b2c99508ef9e590694f8ec2fac1bc4aabce7230f1b918c36d3dca

@@ -11,6 +11,9 @@ rules:
   known-format:
     level: unsupported
     doc: Other versions of Lucene, and its plugins, have other layouts.
+  known-value:
+    level: unsupported
+    doc: A later Lucene may have more of these. In a segment of 10.6 or before, `segment-agrees` is broken.
 
 types:
   Text:

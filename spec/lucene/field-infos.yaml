@@ -30,7 +30,7 @@ types:
 
   VectorEncoding:
     enum: u8
-    otherwise: known-format
+    otherwise: known-value
     values: { byte: 0, float32: 1 }
 
   Similarity:

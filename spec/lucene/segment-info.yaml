@@ -1,6 +1,10 @@
 format: lucene-segment-info
 imports: [common.yaml]
 
+rules:
+  sort-options-in-range:
+    doc: Each option of a sort is one that Lucene has.
+
 types:
   SegmentRelease:
     doc: A version of Lucene.
@@ -24,6 +28,10 @@ types:
     enum: u32le
     values: { unstated: 0, first: 1, last: 2 }
 
+  End:
+    enum: u32le
+    values: { last: 0, first: 1 }
+
   MissingValue:
     doc: What a document with no value is sorted as. A float is given as an integer of the same order.
     params: { type: string }
@@ -32,7 +40,7 @@ types:
     cases:
       - narrow: { when: [INT, FLOAT], type: i32le }
       - wide: { when: [LONG, DOUBLE], type: i64le }
-      - is_first: { when: STRING, type: u32le }
+      - end: { when: STRING, type: End }
 
   ValueSort:
     doc: By a field with one value.
@@ -42,6 +50,8 @@ types:
       - direction: Direction
       - has_missing: u32le
       - missing: { if: has_missing == 1, type: MissingValue(type) }
+    rules:
+      sort-options-in-range: { require: has_missing <= 1 }
 
   NumbersSort:
     doc: By one of a field's numbers.
@@ -52,6 +62,8 @@ types:
       - selector: { type: u32le, doc: "0 takes the least, and 1 the greatest." }
       - has_missing: u32le
       - missing: { if: has_missing == 1, type: MissingValue(type) }
+    rules:
+      sort-options-in-range: { require: [selector <= 1, has_missing <= 1] }
 
   TermsSort:
     doc: By one of a field's terms.
@@ -60,6 +72,8 @@ types:
       - direction: Direction
       - selector: { type: u32le, doc: "0 takes the least, 1 the greatest, and 2 and 3 the lower and upper middle." }
       - missing: MissingPlace
+    rules:
+      sort-options-in-range: { require: selector <= 3 }
 
   BinarySort:
     doc: By a field's bytes.

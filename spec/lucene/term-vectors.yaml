@@ -6,7 +6,7 @@ types:
     doc: "`.tvm`, which describes the chunks of `.tvd` and their index in `.tvx`."
     fields:
       - header: Header
-      - packing_version: { magic: "02", otherwise: known-format }
+      - packing_version: { magic: "02", otherwise: known-value }
       - chunk_size: { type: uvarint, doc: The bytes of terms and payloads after which a chunk is full. }
       - chunks: ChunkIndex
       - footer: Footer

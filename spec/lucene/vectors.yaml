@@ -48,7 +48,7 @@ types:
   Quantization:
     doc: The bits for each dimension. Two bits are stored as two planes of one.
     enum: uvarint
-    otherwise: known-format
+    otherwise: known-value
     values: { eight: 0, four: 1, seven: 2, one: 3, two: 4 }
 
   CenteredVectors:
@@ -154,6 +154,12 @@ types:
       - correction: f32le
       - short_total: { if: is_lucene102, type: u16le }
       - total: { if: not is_lucene102, type: u32le, doc: The sum of the codes. }
+    rules:
+      quantized-to-scale:
+        checked-by: code
+        doc: >
+          A vector, its interval and the center are within a factor of 2^40 of what the others allow,
+          and its cosine can be taken. Otherwise scores overflow, and a search finds nothing.
 
   Neighbours:
     doc: The gaps between the neighbours of a node, the first from 0.

@@ -3,6 +3,7 @@
 mod random_specs;
 mod regen;
 mod rustfmt;
+mod samples;
 mod vectors;
 
 use std::path::{Path, PathBuf};

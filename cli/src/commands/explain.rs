@@ -30,7 +30,7 @@ Examples:
   segspec explain my-index/segments/seg_000001/terms.bin
   segspec explain my-index/segments/seg_000001/postings.bin --at 0x1c
   segspec explain my-index/segments/seg_000001 --html segment.html
-    segspec explain lucene-index --term body fox
+  segspec explain lucene-index --term body fox
   segspec explain --spec png.yaml picture.png --path chunks[0]")]
 pub struct Arguments {
     #[command(flatten)]
@@ -279,7 +279,13 @@ impl Arguments {
             )?;
             out.write_all(&rows)?;
         } else {
-            self.stream(job, focus, |span| Ok(listing.write(&mut out, span)?))?;
+            // Styles are stripped much faster from a whole row than from its pieces.
+            let mut row = Vec::new();
+            self.stream(job, focus, |span| {
+                row.clear();
+                listing.write(&mut row, span)?;
+                Ok(out.write_all(&row)?)
+            })?;
         }
         let printer = Printer::new(job.directory().root());
         findings.iter().try_for_each(|finding| write!(out, "\n{}", printer.finding(finding)))?;

@@ -22,14 +22,14 @@ fn shard(kind: &str) -> (TempDir, PathBuf) {
 }
 
 #[test]
-fn check_describes_a_shard_and_names_what_it_does_not_decode() {
+fn check_describes_a_shard_and_leaves_it_as_it_is() {
     let (shard, index) = shard("compound");
-    let shown = segspec("check", &shard).assert().code(3).out();
+    let shown = segspec("check", &shard).assert().success().out();
     for line in [
         "segments_2: written by Lucene 10.6.0",
         "segment _0: 70 documents, 4 deleted, codec Lucene104",
         "field place: points in 2 dimensions",
-        "Lucene90NormsData version 0",
+        "sound (3 segments, 200 documents",
     ] {
         assert!(shown.contains(line), "{shown}");
     }
@@ -107,4 +107,102 @@ fn a_name_alone_makes_nothing_a_file_of_lucene() {
     let out = folder.path().join("segments_new");
     segspec("encode", "-").arg("--out").arg(&out).write_stdin(value).assert().success();
     segspec("check", out).assert().success();
+}
+
+#[test]
+fn a_format_of_a_vendor_is_named_and_keeps_no_other_from_being_read() {
+    let (_shard, index) = shard("tutorial");
+    let norms = index.join("_0.nvm");
+    let value = segspec("dump", &norms).assert().out().replace("Lucene90NormsMetadata", "Acme");
+    let mut value: Value = serde_json::from_str(&value).unwrap();
+    let header = json!({"type": "Header", "value": value["header"].take()});
+    let seal = json!({"type": "Seal", "value": {"footer": {}, "checksum": 0}});
+    fs::remove_file(&norms).unwrap();
+    let parts = json!({"parts": [header, seal]}).to_string();
+    segspec("encode", "-").arg("--out").arg(&norms).write_stdin(parts).assert().success();
+    let shown = segspec("check", &index).assert().code(3).out();
+    assert!(shown.contains("Acme version 0"), "{shown}");
+    assert!(segspec("terms", &index).assert().success().out().contains("brown"));
+}
+
+#[test]
+fn every_file_is_encoded_from_its_dump() {
+    for sample in ["9.9.2/tutorial", "9.9.2/compound", "10.6.0/tutorial", "10.6.0/values"] {
+        let (index, out) =
+            (workspace().join("samples/lucene").join(sample), tempfile::tempdir().unwrap());
+        for (name, bytes) in files_in(&index).into_iter().filter(|it| it.1.len() < 20_000) {
+            let value = segspec("dump", index.join(&name)).assert().success().out();
+            let again = out.path().join(&name);
+            segspec("encode", "-").arg("--out").arg(&again).write_stdin(value).assert().success();
+            assert!(fs::read(again).unwrap() == bytes, "{sample}: {name}");
+        }
+    }
+}
+
+fn lines(text: String) -> Vec<Value> {
+    text.lines().map(|it| serde_json::from_str(it).unwrap()).collect()
+}
+
+// The tutorial's documents are "the quick brown fox" and "the lazy brown dog".
+#[test]
+fn terms_and_postings_are_listed() {
+    let listed = |command, rest: &[&str]| {
+        lines(
+            segspec(command, sample("tutorial")).args(rest).arg("--json").assert().success().out(),
+        )
+    };
+    let terms = Vec::from_iter(listed("terms", &[]).iter().map(|it| it["term"].clone()));
+    assert_eq!(terms, ["brown", "dog", "fox", "lazy", "quick", "the"]);
+    assert_eq!(
+        listed("terms", &["body", "--prefix", "t"]),
+        [json!({"field": "body", "term": "the", "documents": 2, "tokens": 2})]
+    );
+    let dog = [json!({"doc_id": 1, "term_frequency": 1, "positions": [3]})];
+    assert_eq!(listed("postings", &["body", "dog"]), dog);
+    assert_eq!(listed("postings", &["body", "646f67", "--hex"]), dog);
+    let deleted = segspec("postings", sample("compound")).args(["id", "d63", "--json"]).assert();
+    assert_eq!(deleted.out(), "");
+}
+
+#[test]
+fn explain_follows_a_term_from_the_index_to_its_positions() {
+    let follow = |term| {
+        segspec("explain", sample("tutorial")).args(["--json", "--term", "body", term]).assert()
+    };
+    let spans = lines(follow("brown").success().out());
+    let mut files = Vec::from_iter(spans.iter().map(|it| it["file"].as_str().unwrap()));
+    files.dedup();
+    assert_eq!(files, ["tip", "tim", "doc", "pos"].map(|it| format!("_0_Lucene104_0.{it}")));
+    assert!(follow("cat").failure().err().contains("no segment has that term"));
+}
+
+#[test]
+fn docs_shows_doc_values_vectors_and_soft_deletions() {
+    let row =
+        segspec("docs", sample("compound")).args(["80", "--values", "--json"]).assert().json();
+    assert_eq!(row["soft_deleted"], true);
+    assert_eq!(row["doc_values"], json!({"gone": [1], "rank": [80]}));
+    assert_eq!(row["vectors"], json!({"vector": [80.0, 1.0, 2.0]}));
+}
+
+#[test]
+fn stats_account_for_each_byte_of_an_index() {
+    for index in [sample("values"), sample("sorted"), crate::sample("two-documents")] {
+        let stats = segspec("stats", &index).arg("--json").assert().success().json();
+        let structures = stats["structures"].as_object().unwrap();
+        let total: u64 = structures.values().map(|it| it.as_u64().unwrap()).sum();
+        assert_eq!(total, files_in(&index).values().map(|it| it.len() as u64).sum::<u64>());
+        assert!(!structures.contains_key("not decoded"), "{stats}");
+    }
+    let stats = segspec("stats", sample("plain")).arg("--json").assert().json();
+    let stored = ["fdt", "fdx"].map(|it| sample("plain").join(format!("_0.{it}")));
+    let on_disk: u64 = stored.iter().map(|it| it.metadata().unwrap().len()).sum();
+    // Headers and footers count as metadata.
+    assert!(
+        (on_disk - 200..on_disk).contains(&stats["structures"]["stored fields"].as_u64().unwrap())
+    );
+    let folder = tempfile::tempdir().unwrap();
+    let page = folder.path().join("sizes.html");
+    segspec("stats", sample("tutorial")).arg("--html").arg(&page).assert().success();
+    assert!(fs::read_to_string(page).unwrap().contains("postings: lucene104, positions, trie"));
 }

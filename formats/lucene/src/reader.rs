@@ -152,7 +152,11 @@ impl<'a> Reader<'a> {
         Err(broken(
             &rules::NOT_DECODED,
             &self.path(&Stem::default(), "fnm"),
-            format!("the format {format}"),
+            if format.is_empty() {
+                "a format of the codec's own".to_owned()
+            } else {
+                format!("the format {format}")
+            },
         ))
     }
 

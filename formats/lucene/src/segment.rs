@@ -25,8 +25,8 @@ pub struct Segment {
     /// Whether it is known for certain which documents are deleted.
     pub(crate) knows_deletions: bool,
     live_docs: Option<raw::LiveDocs>,
-    /// The fields that it was written with, if it has overlays.
-    first_fields: Option<raw::FieldInfos>,
+    /// The fields that it was written with, if they have been updated since.
+    pub(crate) first_fields: Option<raw::FieldInfos>,
     pub(crate) placement: Placement,
     /// Where the last file in its compound file ends.
     pub(crate) compound_end: u64,
@@ -58,15 +58,10 @@ impl Segment {
             let entered = noted(report, segment.enter_compound(folder));
             segment.placement = entered.map_or(Placement::Unknown, |()| Placement::Compound);
         }
-        let fields =
-            segment.latest("fnm", |it| it.field_infos_generation).or_else(|| segment.path("fnm"));
-        segment.fields = fields
-            .and_then(|path| noted(report, folder.decode::<raw::FieldInfos>(&path, segment.id())));
-        if segment.entry.iter().flat_map(|it| &it.overlays).any(|it| !it.is_empty()) {
-            let first =
-                segment.path("fnm").map(|it| folder.decode::<raw::FieldInfos>(&it, segment.id()));
-            segment.first_fields = first.and_then(|it| noted(report, it));
-        }
+        let latest = segment.fields_path();
+        let first = segment.path("fnm").filter(|it| Some(it) != latest.as_ref());
+        [segment.fields, segment.first_fields] = [latest, first]
+            .map(|path| noted(report, folder.decode::<raw::FieldInfos>(&path?, segment.id())));
         segment.knows_deletions =
             noted(report, segment.read_live_docs(folder)).is_some() && entry.is_some();
         segment
@@ -98,6 +93,11 @@ impl Segment {
         }
     }
 
+    /// Where its latest `.fnm` file lies.
+    pub(crate) fn fields_path(&self) -> Option<String> {
+        self.latest("fnm", |it| it.field_infos_generation).or_else(|| self.path("fnm"))
+    }
+
     /// Where a file with this `stem` and `extension` would lie.
     pub(crate) fn locate(&self, Stem { generation, suffix }: &Stem, extension: &str) -> String {
         let name = names::of_file(&self.name, *generation, suffix, extension);
@@ -116,6 +116,11 @@ impl Segment {
     /// Whether all its files are there, and as they were written.
     pub(crate) fn is_intact(&self, folder: &Folder) -> bool {
         self.files.iter().all(|it| folder.verify(it, self.id()).is_ok())
+    }
+
+    /// Whether Lucene 9.9 to 10.6 wrote it.
+    pub(crate) fn is_of_known_release(&self) -> bool {
+        self.written_by().is_some_and(|it| ((9, 9)..=(10, 6)).contains(&(it.major, it.minor)))
     }
 
     pub(crate) fn written_by(&self) -> Option<&raw::SegmentRelease> {

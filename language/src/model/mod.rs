@@ -84,7 +84,8 @@ impl Spec {
 
     /// The type called `name`, as in the spec or in kebab case.
     pub fn type_named(&self, name: &str) -> Option<TypeId> {
-        self.type_ids().find(|&id| self[id].name == name || self[id].subject() == name)
+        let exact = self.type_ids().find(|&id| self[id].name == name);
+        exact.or_else(|| self.type_ids().find(|&id| self[id].subject() == name))
     }
 
     /// The rule called `id`, be it declared or built in.

@@ -21,7 +21,9 @@ pub fn check<'a>(
             .entry
             .as_ref()
             .and_then(|entry| with_commit(file, commit, entry, segment).err());
-        with_commit.into_iter().chain(with_files(folder, segment).err())
+        [with_commit, with_files(folder, segment).err(), super::fields::check(segment).err()]
+            .into_iter()
+            .flatten()
     })
 }
 
@@ -81,16 +83,6 @@ fn with_files(folder: &Folder, segment: &Segment) -> Result<(), Error> {
             &rules::SEGMENT_AGREES,
             &format!("{name}.si"),
             "its files belie what it says of a compound file",
-        ));
-    }
-    let fields = || segment.fields.iter().flat_map(|it| &it.fields).map(|it| it.flags);
-    if fields().filter(|it| it.marks_soft_deletes).count() > 1
-        || fields().filter(|it| it.marks_parents).count() > 1
-    {
-        return Err(broken(
-            &rules::FIELD_MARKS,
-            &segment.path("fnm").unwrap_or_default(),
-            "two fields have the same mark",
         ));
     }
     let path = format!("{name}.cfs");

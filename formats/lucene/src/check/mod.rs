@@ -1,6 +1,7 @@
 //! Verifies every commit of an index, and every file that one names.
 
 mod commit;
+mod fields;
 mod tally;
 mod walks;
 
@@ -123,6 +124,7 @@ impl Index {
             }
             name_the_unclaimed(folder, files.into_keys(), &mut report);
         }
+        blame_known_releases(&segments, &mut report);
         report.findings.retain(|finding| target.includes(&finding.file));
         report.unreadable.extend(index.confirm_unchanged(&report).err());
         Checked { index, report, counts }
@@ -149,6 +151,18 @@ fn add(report: &mut Report, error: Error) {
         // There can be thousands of these. They are made unique at the end.
         Error::Invalid(finding) if finding.rule == rules::NOT_DECODED => report.add(*finding),
         error => report.add_once(error),
+    }
+}
+
+/// A value that only a later Lucene could have is damage in a segment of an earlier one.
+fn blame_known_releases(segments: &[(&str, &Segment)], report: &mut Report) {
+    for finding in report.findings.iter_mut().filter(|it| it.rule == rules::KNOWN_VALUE) {
+        if segments
+            .iter()
+            .any(|(_, it)| it.files.contains(&finding.file) && it.is_of_known_release())
+        {
+            finding.rule = rules::SEGMENT_AGREES.clone();
+        }
     }
 }
 

@@ -105,12 +105,17 @@ impl<'a> Files<'a> {
     }
 }
 
+/// The files that hold the values of `field`, but for their generation.
+pub(crate) fn stem_of(field: &FieldInfo) -> Option<Stem> {
+    Stem::of(field, "PerFieldDocValuesFormat")
+}
+
 /// The files that hold the doc values of `field`, from the newest.
 pub(crate) fn stems_of(reader: &Reader<'_>, field: &FieldInfo) -> Vec<Stem> {
     if field.doc_values == DocValuesType::None {
         return Vec::new();
     }
-    let stem = Stem::of(field, "PerFieldDocValuesFormat").unwrap_or_default();
+    let stem = stem_of(field).unwrap_or_default();
     let mut overlays = reader.segment.entry.iter().flat_map(|it| it.overlays.iter().flatten());
     let generations = match overlays.find(|it| u64::from(it.field) == field.number) {
         Some(overlay) if overlay.base == -1 && !reader.segment.was_written_with(field) => {

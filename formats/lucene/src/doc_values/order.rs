@@ -45,7 +45,7 @@ impl<'a> Key<'a> {
         let number = |missing: &Option<MissingValue>, kind: &str| match missing {
             Some(MissingValue::Narrow(it)) => Rank::Number((*it).into()),
             Some(MissingValue::Wide(it)) => Rank::Number(*it),
-            Some(MissingValue::IsFirst(0)) => Rank::Last,
+            Some(MissingValue::End(crate::raw::End::Last)) => Rank::Last,
             _ if kind == "STRING" => Rank::First,
             _ => Rank::Number(0),
         };

@@ -30,6 +30,11 @@ pub enum Vector {
     Bytes(Vec<i8>),
 }
 
+/// The greatest magnitude among `parts`, or what is no number if one is.
+fn magnitude(parts: impl Iterator<Item = f32>) -> f32 {
+    f32::from_bits(parts.map(|it| it.abs().to_bits()).max().unwrap_or(0))
+}
+
 /// A row of one size for each document of a set.
 struct Rows<'a> {
     set: DocumentSet<'a>,
@@ -144,22 +149,22 @@ impl<'a> Vectors<'a> {
 
     fn check(&self) -> Outcome<()> {
         let (Rows { set, data, .. }, dimensions) = (&self.rows, self.field.vector_dimensions);
-        let mut input = *data;
+        let (mut input, is_cosine) =
+            (*data, self.field.vector_similarity == raw::Similarity::Cosine);
+        self.quantized.iter().try_for_each(|it| it.check(set))?;
         for ordinal in 0..set.count() {
-            let at = input;
             if self.field.vector_encoding == VectorEncoding::Byte {
                 read!(input, Run(dimensions))?;
-            } else if !read!(input, FloatVector(dimensions))?
-                .iter()
-                .fold(true, |all, it| all & it.is_finite())
-            {
-                return Err(
-                    at.broken(&rules::VECTORS_FINITE, format!("vector {ordinal} is not finite"))
-                );
+                continue;
             }
-        }
-        if let Some(quantized) = &self.quantized {
-            quantized.check(set)?;
+            let (at, greatest) = (input, magnitude(read!(input, FloatVector(dimensions))?.iter()));
+            if !greatest.is_finite() {
+                let message = format!("vector {ordinal} is not finite");
+                return Err(at.broken(&rules::VECTORS_FINITE, message));
+            }
+            self.quantized
+                .iter()
+                .try_for_each(|it| it.check_scale(ordinal, greatest, is_cosine))?;
         }
         self.graph.as_ref().map_or(Ok(()), |graph| graph.check(set.count()))
     }

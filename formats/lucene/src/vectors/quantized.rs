@@ -1,6 +1,6 @@
 //! Copies of vectors in fewer bits.
 
-use super::Rows;
+use super::{Rows, magnitude};
 use crate::document_set::DocumentSet;
 use crate::input::{Input, Outcome, read};
 use crate::raw::{Quantization, VectorsLayout, rules};
@@ -20,6 +20,13 @@ pub struct Quantized<'a> {
     /// The bytes of each vector's codes.
     length: u64,
     rows: Rows<'a>,
+    /// The greatest magnitude in the center, and what is stated as its square.
+    center: Option<[f64; 2]>,
+}
+
+/// Whether `size` is so much greater than `other` that no rounding explains it.
+fn dwarfs(size: f64, other: f64) -> bool {
+    size > (other + 1.0) * (1_u64 << 40) as f64
 }
 
 impl<'a> Quantized<'a> {
@@ -67,7 +74,15 @@ impl<'a> Quantized<'a> {
             Kind::Lucene104 => 16,
         };
         let rows = Rows::open(file, data, (count, length + corrections), set, documents)?;
-        Ok(Some(Self { bits, kind, length, rows }))
+        let center = match layout {
+            VectorsLayout::Binary(it) | VectorsLayout::Centered(it) => {
+                it.center.as_ref().zip(it.center_square)
+            }
+            _ => None,
+        };
+        let center =
+            center.map(|(parts, square)| [magnitude(parts.iter().copied()), square].map(f64::from));
+        Ok(Some(Self { bits, kind, length, rows, center }))
     }
 
     /// The codes of the vector with this `ordinal` as they are stored, and the floats after them.
@@ -88,6 +103,34 @@ impl<'a> Quantized<'a> {
                 .data
                 .broken(&rules::VECTORS_AGREE, "these are for other documents than the vectors"));
         }
+        if let Some([center, square]) = self.center
+            && (dwarfs(center * center, square.abs()) || dwarfs(square.abs(), center * center))
+        {
+            let message = format!("their center reaches {center:e}, and has the square {square:e}");
+            return Err(self.rows.data.broken(&rules::QUANTIZED_TO_SCALE, message));
+        }
         (0..self.rows.set.count()).try_for_each(|ordinal| self.get(ordinal).map(drop))
+    }
+
+    /// Holds the copy with this `ordinal` to the greatest magnitude in the vector that was `given`.
+    pub(super) fn check_scale(&self, ordinal: u32, given: f32, is_cosine: bool) -> Outcome<()> {
+        let Some([center, _]) = self.center else { return Ok(()) };
+        let corrections = self.get(ordinal)?.1;
+        let [interval, correction] = [&corrections[..2], &corrections[2..]]
+            .map(|it| f64::from(magnitude(it.iter().copied())));
+        let (overflows, scaled) =
+            if is_cosine { ((given * given).is_infinite(), 1.0) } else { (false, given.into()) };
+        let reach = scaled + center;
+        if overflows
+            || dwarfs(scaled, interval + center)
+            || dwarfs(interval, reach)
+            || dwarfs(correction, reach * reach)
+        {
+            let message = format!(
+                "vector {ordinal} reaches {given:e}, but has the corrections {corrections:?}"
+            );
+            return Err(self.rows.get(ordinal)?.broken(&rules::QUANTIZED_TO_SCALE, message));
+        }
+        Ok(())
     }
 }

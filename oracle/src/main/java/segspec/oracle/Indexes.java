@@ -89,7 +89,8 @@ final class Indexes {
     List<SortField> keys = new ArrayList<>();
     keys.add(missing(new SortField("a", SortField.Type.INT), -7));
     keys.add(missing(new SortField("b", SortField.Type.LONG, true), 1L << 40));
-    keys.add(missing(new SortField("c", SortField.Type.STRING), SortField.STRING_FIRST));
+    Object end = Versions.atLeast(10, 6) ? SortField.STRING_LAST : SortField.STRING_FIRST;
+    keys.add(missing(new SortField("c", SortField.Type.STRING), end));
     keys.add(new SortField("d", SortField.Type.DOUBLE));
     keys.add(missing(new SortedNumericSortField("e", SortField.Type.FLOAT, true), 1.5f));
     keys.add(new SortedNumericSortField("f", SortField.Type.LONG));

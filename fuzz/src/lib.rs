@@ -82,13 +82,19 @@ impl LuceneTarget {
             let sealed = raw::SealedFile { body: body.clone(), ..Default::default() };
             sample.put(number, &raw::SealedFile::encode(&sealed, &()).unwrap());
         }
-        let target = Target { folder: sample.copy.path().to_owned(), file: None };
-        let checked = Index::check(&target, Options::default());
-        let read = reading::all(&checked.index);
-        if checked.report.status() == Status::Sound {
-            read.expect("what `check` calls sound can be read");
-        } else {
-            assert!(!bodies.is_empty(), "a sample is called damaged");
+        for file in bodies.keys().map(|&number| &*sample.files[number].0) {
+            let check = |file: Option<&str>| {
+                let target =
+                    Target { folder: sample.copy.path().to_owned(), file: file.map(Into::into) };
+                Index::check(&target, Options::default())
+            };
+            // A check of one file is much quicker, but leaves out what it blames on another.
+            let checked = check(Some(file));
+            if let Err(error) = reading::all_with(&checked.index, file)
+                && checked.report.status() == Status::Sound
+            {
+                assert_ne!(check(None).report.status(), Status::Sound, "{error}");
+            }
         }
         bodies.keys().for_each(|&number| sample.put(number, &sample.files[number].1));
     }

@@ -11,23 +11,42 @@ const SAMPLE: usize = 200;
 
 type Outcome = Result<(), Box<dyn Error>>;
 
-pub fn all(index: &Index) -> Outcome {
+/// Reads all that depends on `file`.
+pub fn all_with(index: &Index, file: &str) -> Outcome {
+    let extension = file.rsplit_once('.').map_or("fnm", |it| it.1);
+    let bears_on = |starts: &[&str]| {
+        starts.iter().chain(&["fnm", "si", "cf"]).any(|it| extension.starts_with(it))
+    };
     let mut report = Report::default();
-    let _ = index
-        .documents(&mut report)
-        .walk(0..SAMPLE as u64, &mut Report::default(), |_| ControlFlow::<()>::Continue(()));
-    for segment in &index.segments {
+    if bears_on(&["fd", "liv"]) {
+        let documents = index.documents(&mut report);
+        let _ = documents
+            .walk(0..SAMPLE as u64, &mut Report::default(), |_| ControlFlow::<()>::Continue(()));
+    }
+    for segment in
+        index.segments.iter().filter(|it| !file.starts_with('_') || it.files.contains(file))
+    {
         let reader = index.reader(segment)?;
         for field in reader.fields() {
-            reader.terms(field)?.as_ref().map_or(Ok(()), terms)?;
-            if let Some(points) = reader.points(field)? {
+            if bears_on(&["tm", "ti", "doc", "p"])
+                && let Some(found) = reader.terms(field)?
+            {
+                terms(&found)?;
+            }
+            if bears_on(&["kd"])
+                && let Some(points) = reader.points(field)?
+            {
                 points.intersect(&points.summary.greatest, &points.summary.greatest, |_, _| {})?;
             }
-            if let Some(values) = reader.doc_values(field)? {
+            if bears_on(&["dv"])
+                && let Some(values) = reader.doc_values(field)?
+            {
                 let ids = (0..reader.documents()).step_by(97).take(SAMPLE);
                 ids.flat_map(|id| values.get(id).take(SAMPLE)).try_for_each(|it| it.map(drop))?;
             }
-            if let Some(vectors) = reader.vectors(field)? {
+            if bears_on(&["ve"])
+                && let Some(vectors) = reader.vectors(field)?
+            {
                 vectors.documents().take(SAMPLE).try_for_each(|id| vectors.get(id).map(drop))?;
                 vectors
                     .graph

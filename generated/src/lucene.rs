@@ -12456,7 +12456,7 @@ impl TermChunkNumbers {
     /// Writes the value, working out all that can be derived. It doubts what may break a rule.
     #[inline]
     pub fn write(&self, out: &mut write::Out) -> write::Written {
-        let mut token = self.token.clone();
+        let mut token = self.token;
         write::derive(
             write::narrow(check::attempt(|| u64::checked_sub(self.few.as_ref()?.len() as u64, 1))),
             &mut token.last,
@@ -14909,7 +14909,7 @@ impl TermBlock {
     /// Writes the value, working out all that can be derived. It doubts what may break a rule.
     #[inline]
     pub fn write(&self, out: &mut write::Out) -> write::Written {
-        let mut token = self.token.clone();
+        let mut token = self.token;
         write::derive(
             write::narrow(check::attempt(|| Some(self.plain.as_deref()?.len() as u64))),
             &mut token.length,
@@ -17819,7 +17819,7 @@ impl TrieBranch {
     /// Writes the value, working out all that can be derived. It doubts what may break a rule.
     #[inline]
     pub fn write(&self, out: &mut write::Out) -> write::Written {
-        let mut head = self.head.clone();
+        let mut head = self.head;
         write::derive(
             write::narrow(u64::checked_sub(self.labels.len() as u64, 1)),
             &mut head.last_label_byte,
@@ -18999,7 +18999,7 @@ impl Patched {
         count: Option<u64>,
         word_2: Option<u64>,
     ) -> write::Written {
-        let mut token = self.token.clone();
+        let mut token = self.token;
         write::derive(write::narrow(Some(self.patches.len() as u64)), &mut token.patches);
         out.doubt();
         PatchToken::write(&token, out).field("token")?;
@@ -23333,7 +23333,7 @@ impl NextTerm {
     /// Writes the value, working out all that can be derived. It doubts what may break a rule.
     #[inline]
     pub fn write(&self, out: &mut write::Out) -> write::Written {
-        let mut lengths = self.lengths.clone();
+        let mut lengths = self.lengths;
         write::derive(
             write::narrow(check::attempt(|| {
                 u64::checked_sub(self.suffix.as_deref()?.len() as u64, 1)
@@ -32353,4 +32353,4 @@ types:
       - grouped: { if: format > 0, packed: group-varint, count: count }
 "#;
 
-// e83eccd2555b2c99508ef9e590694f8ec2fac1bc4aabce7230f1b918c36d3dca
+// 627b69fc5f4ae99011382dbc8274a966b717f6cb7d95fbc9a23ca91620241a0a

@@ -64,10 +64,13 @@ impl Target {
     }
 }
 
+/// Takes a path and the id of its segment.
+type Check = fn(&Folder, &str, Option<&[u8]>) -> Result<(), Error>;
+
 /// A type that fills a file.
 pub(crate) struct WholeFile {
     pub name: &'static str,
-    pub check: fn(&Folder, &str, Option<&[u8]>) -> Result<(), Error>,
+    pub check: Check,
     /// Whether it is needed to open a segment, whatever formats its fields have.
     pub is_of_every_codec: bool,
 }

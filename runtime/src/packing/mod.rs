@@ -127,7 +127,13 @@ pub fn parse<'a, N: Into<u64>>(
     method: Method,
     settings: &[Option<u64>],
 ) -> Parsed<'a, Vec<u64>> {
-    scan(input, count, method, settings).map(|(rest, numbers)| (rest, numbers.iter().collect()))
+    let (rest, numbers) = scan(input, count, method, settings)?;
+    if method != Method::Interleaved {
+        return Ok((rest, numbers.iter().collect()));
+    }
+    let mut lanes = vec![0; numbers.len];
+    numbers.unpack(&mut lanes);
+    Ok((rest, lanes.into_iter().map(u64::from).collect()))
 }
 
 /// Writes `numbers`, after their `count`.

@@ -44,19 +44,18 @@ fn sums_one_by_one(gaps: &mut [u32], mut sum: u32) -> (u32, u32) {
 
 fn sums(level: Level, gaps: &mut [u32], start: u32) -> (u32, u32) {
     #[inline(always)]
-    fn kernel<S: Simd>(simd: S, gaps: &mut [u32], start: u32) -> (u32, u32) {
-        let [mut sum, mut least, mut greatest] =
-            [start, u32::MAX, 0].map(|it| u32x4::splat(simd, it));
+    fn kernel<S: Simd>(simd: S, gaps: &mut [u32], mut sum: u32) -> (u32, u32) {
+        let [mut least, mut greatest] = [u32::MAX, 0].map(|it| u32x4::splat(simd, it));
         let (vectors, last) = gaps.as_chunks_mut();
         for slots in vectors {
             let gaps = u32x4::load_array_ref(simd, slots);
             (least, greatest) = (least.min(gaps), greatest.max(gaps));
             let pairs = gaps + gaps.shift_elements_right::<1>(0);
             let all = pairs + pairs.shift_elements_right::<2>(0);
-            (sum + all).store_array(slots);
-            sum += u32x4::splat(simd, all[3]);
+            (all + sum).store_array(slots);
+            sum = sum.wrapping_add(all[3]);
         }
-        let (low, high) = sums_one_by_one(last, sum[0]);
+        let (low, high) = sums_one_by_one(last, sum);
         (
             least.as_slice().iter().copied().fold(low, u32::min),
             greatest.as_slice().iter().copied().fold(high, u32::max),

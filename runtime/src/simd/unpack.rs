@@ -1,5 +1,7 @@
 //! Unpacks interleaved numbers. One shift and one mask serve all the lanes of eight words.
 
+use std::hint::select_unpredictable;
+
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u32x8};
 
@@ -45,17 +47,18 @@ fn block<S: Simd>(
         extract(simd, words, u32::from_le_bytes, (spare, in_each_lane(width)), &mut rows[filled..]);
         filled += words.len();
     }
-    // The other numbers run on from word to word, in the bits that are still spare.
-    let mut words = words.iter().map(|word| u32::from_le_bytes(*word));
-    let (mut word, mut left) = (0, 0);
-    for row in &mut rows[filled..] {
-        let (mut number, mut wanted) = (0, width);
-        while wanted > left {
-            number = number << left | word & in_each_lane(left);
-            (wanted, word, left) = (wanted - left, words.next().unwrap_or(0), spare);
-        }
-        left -= wanted;
-        *row = number << wanted | word >> left & in_each_lane(wanted);
+    // The other numbers run on from word to word, in the bits that are still spare. A lane has room
+    // for a number and those bits, and a row is written over until its number is whole.
+    let (number_mask, spare_mask) = (in_each_lane(width), in_each_lane(spare));
+    let (mut bits, mut held) = (0, 0);
+    for word in words {
+        let Some(row) = rows.get_mut(filled) else { break };
+        bits = (bits & number_mask) << spare | u32::from_le_bytes(*word) & spare_mask;
+        held += spare;
+        let is_whole = held >= width;
+        held -= select_unpredictable(is_whole, width, 0);
+        *row = bits >> held & number_mask;
+        filled += usize::from(is_whole);
     }
     for (out, place) in out.chunks_mut(rows.len().max(1)).zip(1..) {
         extract(simd, rows, |row| row, (32 - place * lane, ones(lane)), out);

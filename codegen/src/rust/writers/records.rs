@@ -30,6 +30,7 @@ impl<'s> Function<'_, 's> {
                 let copy = match field.ty.present() {
                     ty if ty.is_scalar() => original,
                     _ if place.repr == Repr::View => quote!(#original.to_owned()),
+                    &Ty::Record(id) if self.spec[id].word.is_some() => original,
                     _ => quote!(#original.clone()),
                 };
                 copies.extend(quote!(let mut #name = #copy;));

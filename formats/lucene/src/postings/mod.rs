@@ -135,7 +135,11 @@ impl<'a> Postings<'a> {
             }
         }
         while let Some(near) = self.documents[self.next..].first_chunk() {
-            if near[WINDOW - 1] >= target {
+            // For a short way, this has half the latency of vectors.
+            if near[3] >= target {
+                self.next += near[..3].iter().filter(|&&it| it < target).count();
+                break;
+            } else if near[WINDOW - 1] >= target {
                 self.next += count_below(near, target);
                 break;
             }

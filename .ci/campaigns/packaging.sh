@@ -39,6 +39,8 @@ END
 printf 'format: byte\ntypes: { Byte: u8 }\n' > byte.yaml
 for segspec in from-git/bin/segspec from-packages/bin/segspec; do
     $segspec check samples/minilucene/deletes/index
+    $segspec check samples/lucene/10.6.0/compound | tail -1
+    $segspec explain samples/lucene/9.9.2/tutorial --term body fox | tail -1
     $segspec check --spec png.yaml samples/png/indexed.png
     $segspec generate png.yaml --out generated
     $segspec vectors png.yaml --out vectors

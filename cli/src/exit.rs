@@ -62,6 +62,15 @@ pub fn report(error: &anyhow::Error) -> Exit {
     }
     match error.downcast_ref::<segspec_language::Diagnostics>() {
         Some(diagnostics) => tell(&diagnostics.styled().to_string()),
+        None if matches!(
+            error.downcast_ref(),
+            Some(segspec_minilucene::Error::Unrecognized { .. })
+        ) =>
+        {
+            complain(&format!(
+                "{error:#}\nNor is it a Lucene index, a shard with one, or a file of one."
+            ))
+        }
         None => complain(&format!("{error:#}")),
     }
     Exit::CouldNotRun

@@ -76,13 +76,8 @@ fn an_unknown_version_exits_3() {
 fn what_is_no_index_exits_2() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("manifest.json"), r#"{"name":"a web app"}"#).unwrap();
-    assert!(
-        segspec("check", folder.path())
-            .assert()
-            .code(2)
-            .err()
-            .contains("is not a MiniLucene index")
-    );
+    let shown = segspec("check", folder.path()).assert().code(2).err();
+    assert!(shown.contains("is not a MiniLucene index") && shown.contains("Nor is it a Lucene"));
     assert!(
         segspec("check", folder.path().join("nothing"))
             .assert()

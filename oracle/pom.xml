@@ -23,6 +23,26 @@
     </dependency>
   </dependencies>
 
+  <profiles>
+    <!-- This version also updates the indexes of earlier ones. -->
+    <profile>
+      <id>backward</id>
+      <activation>
+        <property>
+          <name>lucene.version</name>
+          <value>10.5.1</value>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>org.apache.lucene</groupId>
+          <artifactId>lucene-backward-codecs</artifactId>
+          <version>${lucene.version}</version>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
+
   <build>
     <directory>../target/oracle/${lucene.version}</directory>
     <plugins>

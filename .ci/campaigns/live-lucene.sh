@@ -10,6 +10,11 @@ versions=$(ls samples/lucene)
 for version in $versions; do
     oracle/run "$version" write "$SEGSPEC_LUCENE_SAMPLES/$version" "${SEED:-$RANDOM}"
 done
+for version in 9.9.2 9.12.3 10.1.0; do
+    upgraded=$SEGSPEC_LUCENE_SAMPLES/10.5.1/from-$version
+    cp -r "$SEGSPEC_LUCENE_SAMPLES/$version/compound" "$upgraded"
+    oracle/run 10.5.1 update "$upgraded"
+done
 cargo test --quiet --package segspec-lucene --test lucene -- --nocapture contents:: places_cover blocks_are
 
 cargo build --quiet --package segspec

@@ -31487,9 +31487,9 @@ types:
     doc: A node that starts with none of these is a list of `FstArc`s with labels.
     enum: u8
     values:
-      searched: { value: 0x20, doc: Its arcs have labels. }
-      direct: { value: 0x40, doc: It has an arc for each bit of `presence`. }
-      continuous: { value: 0x60, doc: It has an arc for each label of a range. }
+      searched: { value: 32, doc: Its arcs have labels. }
+      direct: { value: 64, doc: It has an arc for each bit of `presence`. }
+      continuous: { value: 96, doc: It has an arc for each label of a range. }
 
   FstTable:
     doc: The start of a node whose arcs are `FstSlot`s.
@@ -32353,4 +32353,4 @@ types:
       - grouped: { if: format > 0, packed: group-varint, count: count }
 "#;
 
-// 627b69fc5f4ae99011382dbc8274a966b717f6cb7d95fbc9a23ca91620241a0a
+// b924c3de08cce93f61116efcc51aeea1d4a2eeebb89b516c039fdc0e76e0e2a4

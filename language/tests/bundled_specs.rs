@@ -56,8 +56,9 @@ fn a_bom_and_crlf_change_nothing() {
             fs::create_dir_all(folder.join(&path).parent().unwrap()).unwrap();
             fs::write(folder.join(path), save(&source)).unwrap();
         }
-        // One that only serves others has rules that it does not apply itself.
-        let whole = sources().into_iter().filter(|(path, _)| !path.ends_with("common.yaml"));
+        // Lucene's parts share rules that not each of them applies, so they load only together.
+        let is_whole = |path: &Path| !path.starts_with("lucene") || path.ends_with("lucene.yaml");
+        let whole = sources().into_iter().filter(|(path, _)| is_whole(path));
         whole
             .map(|(path, _)| format!("{:?}", Spec::load_file(&folder.join(path)).unwrap()))
             .collect()

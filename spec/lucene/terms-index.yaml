@@ -49,9 +49,9 @@ types:
     doc: A node that starts with none of these is a list of `FstArc`s with labels.
     enum: u8
     values:
-      searched: { value: 0x20, doc: Its arcs have labels. }
-      direct: { value: 0x40, doc: It has an arc for each bit of `presence`. }
-      continuous: { value: 0x60, doc: It has an arc for each label of a range. }
+      searched: { value: 32, doc: Its arcs have labels. }
+      direct: { value: 64, doc: It has an arc for each bit of `presence`. }
+      continuous: { value: 96, doc: It has an arc for each label of a range. }
 
   FstTable:
     doc: The start of a node whose arcs are `FstSlot`s.

@@ -46,7 +46,7 @@ fn has_doc_values(field: &FieldInfo) -> bool {
 /// Whether updates of doc values can have made `first` into `latest`.
 fn follows(latest: &FieldInfo, first: &FieldInfo) -> bool {
     let lasting = |it: &FieldInfo| {
-        let values = (it.doc_values, it.skip_index, doc_values::stem_of(it));
+        let values = (it.doc_values, it.skip_index.unwrap_or_default(), doc_values::stem_of(it));
         let stems: [Option<Stem>; 2] = [terms::stem_of(it), vectors::stem_of(it)];
         let rest = FieldInfo {
             doc_values: DocValuesType::None,

@@ -73,6 +73,19 @@ final class Indexes {
     }
   }
 
+  /** Goes on with a compound index of an earlier version, as a shard does after an upgrade. */
+  void update(Directory directory) throws Exception {
+    IndexWriterConfig config = config(false).setSoftDeletesField("gone");
+    try (IndexWriter writer = new IndexWriter(directory, config.setIndexDeletionPolicy(NoDeletionPolicy.INSTANCE))) {
+      writer.addDocument(document(200, 0));
+      writer.deleteDocuments(id(7));
+      for (int id : List.of(6, 90, 150)) {
+        writer.updateNumericDocValue(id(id), "rank", -id);
+        writer.updateDocValues(id(id + 2), new NumericDocValuesField("gone", 1));
+      }
+    }
+  }
+
   /** Sorted by a key of each kind, with no stored values. One segment comes from another index. */
   private void sorted(Directory directory) throws Exception {
     try (Directory other = new ByteBuffersDirectory();

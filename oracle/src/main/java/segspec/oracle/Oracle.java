@@ -17,13 +17,15 @@ public final class Oracle {
   private Oracle() {}
 
   /**
-   * Takes {@code write FOLDER [SEED]}, {@code describe INDEX}, {@code check INDEX}, {@code judge
-   * INDEX}, or a command of {@link Benchmark}. With a seed, it writes one huge index more.
+   * Takes {@code write FOLDER [SEED]}, {@code update INDEX}, {@code describe INDEX}, {@code check
+   * INDEX}, {@code judge INDEX}, or a command of {@link Benchmark}. With a seed, it writes one huge
+   * index more.
    */
   public static void main(String[] arguments) throws Exception {
     Path path = Path.of(arguments[1]);
     switch (arguments[0]) {
       case "write" -> write(path, arguments.length > 2 ? Long.valueOf(arguments[2]) : null);
+      case "update" -> writeOne(path, new Indexes(0)::update);
       case "describe" -> System.out.println(describe(path));
       case "check" -> System.exit(isClean(path, 1) ? 0 : 1);
       case "judge" -> judge(path);
@@ -36,16 +38,19 @@ public final class Oracle {
   /** Writes each kind of index into {@code folder}, with its description beside it. */
   private static void write(Path folder, Long seed) throws Exception {
     for (var kind : new Indexes(seed == null ? 0 : seed).kinds(seed != null).entrySet()) {
-      Path index = folder.resolve(kind.getKey());
-      try (Directory directory = new NIOFSDirectory(index)) {
-        kind.getValue().write(directory);
-      }
-      if (!isClean(index, 1)) {
-        throw new IllegalStateException("CheckIndex refuses " + index);
-      }
-      Files.deleteIfExists(index.resolve("write.lock"));
-      Files.writeString(folder.resolve(kind.getKey() + ".json"), describe(index) + "\n");
+      writeOne(folder.resolve(kind.getKey()), kind.getValue());
     }
+  }
+
+  private static void writeOne(Path index, Indexes.Kind kind) throws Exception {
+    try (Directory directory = new NIOFSDirectory(index)) {
+      kind.write(directory);
+    }
+    if (!isClean(index, 1)) {
+      throw new IllegalStateException("CheckIndex refuses " + index);
+    }
+    Files.deleteIfExists(index.resolve("write.lock"));
+    Files.writeString(Path.of(index + ".json"), describe(index) + "\n");
   }
 
   private static String describe(Path index) throws Exception {

@@ -35,7 +35,7 @@ fn inside(folder: &Path) -> Vec<PathBuf> {
 }
 
 fn expected(index: &Path) -> Json {
-    serde_json::from_slice(&fs::read(index.with_extension("json")).unwrap()).unwrap()
+    serde_json::from_slice(&fs::read(format!("{}.json", index.display())).unwrap()).unwrap()
 }
 
 fn copy_of(sample: &str) -> TempDir {

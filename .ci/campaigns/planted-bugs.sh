@@ -2,7 +2,7 @@
 # from the vectors and from an empty corpus.
 source .ci/scratch.sh
 
-code=generated/src/minilucene_v1.rs
+code=generated/minilucene-v1/lib.rs
 plant() {
     restore
     sed -i -z -E "$2" $code

@@ -1,6 +1,6 @@
 //! The term dictionary and its posting lists, together.
 #![no_main]
 
-use segspec_generated::minilucene_v1::{SPEC, SegmentData};
+use segspec_generated_minilucene_v1::{SPEC, SegmentData};
 
 segspec_conformance::fuzz_target!(SegmentData, SPEC, ["terms.bin", "postings.bin"]);

@@ -169,21 +169,6 @@ impl<'a, const GAPS: bool> Skim<'a> for Uvarints<'a, GAPS> {
     }
 }
 
-impl List<'_, Uvarints<'_, false>> {
-    /// Puts the numbers into `out`, with `u32::MAX` for one that is larger.
-    #[inline]
-    pub fn unpack(&self, out: &mut [u32]) {
-        let bytes = &self.bytes[self.prefix.into()..];
-        if bytes.len() == self.len {
-            out.iter_mut().zip(bytes).for_each(|(out, &byte)| *out = byte.into());
-        } else {
-            out.iter_mut()
-                .zip(self)
-                .for_each(|(out, number)| *out = number.try_into().unwrap_or(u32::MAX));
-        }
-    }
-}
-
 /// Runs the checks in `item` over each item of a list, and gives a view of the list.
 #[inline(always)]
 pub fn list<'a, N: Into<u64>, S, T>(

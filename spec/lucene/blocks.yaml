@@ -77,5 +77,5 @@ types:
 
   Varints:
     params: [count]
-    list: uvarint
+    packed: varint
     count: count

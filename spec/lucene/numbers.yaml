@@ -78,6 +78,9 @@ types:
           - dirty_chunks <= min(chunks, dirty_documents)
           - dirty_chunks > 0 or dirty_documents == 0
         doc: Each chunk has a boundary and a document.
+      chunk-parts-in-order:
+        require: [first_documents_at <= offsets_at, offsets_at <= index_end]
+        doc: In the index file, the first documents come before the offsets, and both before the footer.
       chunks-as-indexed:
         checked-by: code
         doc: The chunks fill their file, hold each document of the segment once, and lie where the index says.

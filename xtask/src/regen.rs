@@ -56,10 +56,7 @@ fn load(workspace: &Path, path: &str) -> Result<Spec> {
 }
 
 fn module(spec: &Spec) -> (String, Derived) {
-    (
-        format!("generated/src/{}.rs", segspec_codegen::module_name(spec)),
-        Derived::Rust(segspec_codegen::rust(spec)),
-    )
+    (format!("generated/{}/lib.rs", spec.format), Derived::Rust(segspec_codegen::rust(spec)))
 }
 
 fn manual(spec: &Spec) -> (String, Derived) {

@@ -72,7 +72,7 @@ fn of_lucene(target: &Target) -> Result<Exit> {
     let window = move |file: &str| {
         if is_one_file || Target::is_metadata(file) { 0..usize::MAX } else { 0..0 }
     };
-    let (all, report) = Places::survey(target, window)?;
+    let (all, report) = Places::survey(target, window, false)?;
     unless_damaged(report, &|| {
         if is_one_file {
             json::print_document(&all.value(&all.places))

@@ -171,7 +171,7 @@ impl Arguments {
         }
         let (places, report) = match &self.term[..] {
             [field, term] => Places::of_term(&target, field, &term_bytes(term, self.hex)?)?,
-            _ => Places::survey(&target, self.window(&target))?,
+            _ => Places::survey(&target, self.window(&target), self.has_picture(&file))?,
         };
         ensure!(
             self.term.is_empty() || !places.places.is_empty() || !report.findings.is_empty(),
@@ -199,6 +199,14 @@ impl Arguments {
                 None => 0..0,
             }
         }
+    }
+
+    /// The page of a whole index shows where its bytes go.
+    fn has_picture(&self, file: &Option<String>) -> bool {
+        self.html.is_some()
+            && file.is_none()
+            && self.part.is_none()
+            && self.input.format.spec.is_none()
     }
 
     /// What the options ask for, with so many bytes of `context` round `--at`.
@@ -303,12 +311,14 @@ impl Arguments {
         self.tell(job, &mut page)?;
         self.ensure_found(job, !page.is_empty())?;
         let command = |file: &str| self.input.explanation(directory.root(), file, None);
-        let is_whole = job.file.is_none()
-            && self.part.is_none()
-            && self.term.is_empty()
-            && self.input.format.spec.is_none();
-        let sizes = is_whole.then(|| super::stats::sizes(&self.input.path).ok()).flatten();
-        let picture = sizes.map(|it| picture::figure(&it.0)).unwrap_or_default();
+        let picture = match &job.teller {
+            Teller::Walked(places) => places.sizes.as_ref().map(picture::figure),
+            Teller::Typed(..) if !self.has_picture(&job.file) => None,
+            Teller::Typed(..) => {
+                super::stats::sizes(&self.input.path).ok().map(|it| picture::figure(&it.0))
+            }
+        };
+        let picture = picture.unwrap_or_default();
         let title = self.input.path.to_string_lossy();
         let html =
             page.finish(&title, directory, command, &picture).context("cannot make the page")?;

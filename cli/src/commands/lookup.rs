@@ -14,6 +14,9 @@ use crate::exit::{self, Exit};
 use crate::output::progress::Progress;
 use crate::output::{json, printable};
 
+pub(super) const POSTINGS_HEADING: &str = "   doc_id frequency  positions";
+pub(super) const DOCUMENTS_HEADING: &str = "   doc_id  field        value";
+
 #[derive(clap::Args)]
 pub(super) struct Lookup {
     /// An index, or a segment of a MiniLucene one
@@ -188,7 +191,7 @@ impl Postings {
                 return Ok(no_such_term(&self.field, &self.term));
             };
             if !self.lookup.json {
-                writeln!(out, "{:>9} {:>9}  positions", "doc_id", "frequency")?;
+                writeln!(out, "{POSTINGS_HEADING}")?;
             }
             for posting in term.postings() {
                 if self.lookup.json {
@@ -252,7 +255,7 @@ impl Docs {
                 None => None,
             };
             if !self.lookup.json {
-                writeln!(out, "{:>9}  {:12} value", "doc_id", "field")?;
+                writeln!(out, "{DOCUMENTS_HEADING}")?;
             }
             for (doc_id, fields) in chosen
                 .into_iter()

@@ -8,7 +8,7 @@ use segspec_lucene::{Columns, Documents, Event, Index, Row, Target};
 use segspec_runtime::{Report, Status};
 
 use super::MAPPED_LUCENE;
-use super::lookup::{Docs, no_such_document};
+use super::lookup::{DOCUMENTS_HEADING, Docs, no_such_document};
 use crate::exit::Exit;
 use crate::output::findings::Printer;
 use crate::output::progress::Progress;
@@ -59,7 +59,7 @@ impl Docs {
     ) -> Result<u64> {
         let (mut out, mut printed) = (json::stdout(), 0);
         if !self.lookup.json {
-            writeln!(out, "{:>9}  {:12} value", "doc_id", "field")?;
+            writeln!(out, "{DOCUMENTS_HEADING}")?;
         }
         let ids = self.id.map_or(0..u64::MAX, |id| id..id.saturating_add(1));
         let mut first_fault = None;

@@ -6,12 +6,12 @@ use std::io::Write;
 
 use anyhow::{Context, Result, ensure};
 use segspec_lucene::raw::IndexOptions;
-use segspec_lucene::{Index, Target};
+use segspec_lucene::{FieldOfIndex, Index, Reader, Target};
 use segspec_runtime::wire::{As, Int};
 use segspec_runtime::{Error, Level};
 use serde::Serialize;
 
-use super::lookup::{Postings, TermTable, Terms, ensure_indexed, no_such_term};
+use super::lookup::{POSTINGS_HEADING, Postings, TermTable, Terms, ensure_indexed, no_such_term};
 use super::{MAPPED_LUCENE, refuse};
 use crate::exit::Exit;
 use crate::output::progress::Progress;
@@ -29,7 +29,7 @@ pub(super) fn term_bytes(given: &str, is_hex: bool) -> Result<Vec<u8>> {
 fn look_up(
     target: &Target,
     wanted: Option<&str>,
-    print: impl FnOnce(&Index, &[&str], &mut json::Stdout) -> Result<Exit>,
+    print: impl FnOnce(&[Reader<'_>], &[&str], &mut json::Stdout) -> Result<Exit>,
 ) -> Result<Exit> {
     ensure!(target.file.is_none(), "terms are looked up in the folder of an index");
     let ((index, report), mut out) = (Index::open(target, MAPPED_LUCENE), json::stdout());
@@ -40,7 +40,7 @@ fn look_up(
     let printed = report.into_result().map_err(Into::into).and_then(|()| {
         ensure_indexed(wanted, &fields)?;
         fields.retain(|it| wanted.is_none_or(|wanted| wanted == *it));
-        print(&index, &fields, &mut out)
+        print(&index.readers()?, &fields, &mut out)
     });
     out.flush()?;
     index.directory().confirm_unchanged()?;
@@ -61,24 +61,25 @@ struct TermRow<'a> {
 impl Terms {
     pub(super) fn of_lucene(&self, target: &Target) -> Result<Exit> {
         let prefix = term_bytes(&self.prefix, self.hex)?;
-        look_up(target, self.field.as_deref(), |index, fields, out| {
+        look_up(target, self.field.as_deref(), |readers, fields, out| {
             let (table, mut exit) = (TermTable::new(fields), Exit::Sound);
             if !self.lookup.json {
                 table.write_heading(out)?;
             }
             for field in fields {
-                let terms = match Progress::during("verifying", || index.field(field)) {
-                    // One unknown format does not stand in the way of the other fields.
-                    Err(error)
-                        if error
-                            .finding()
-                            .is_some_and(|it| it.rule.level == Level::Unsupported) =>
-                    {
-                        exit = refuse(error.into(), &target.folder)?;
-                        continue;
-                    }
-                    terms => terms?,
-                };
+                let terms =
+                    match Progress::during("verifying", || FieldOfIndex::new(readers, field)) {
+                        // One unknown format does not stand in the way of the other fields.
+                        Err(error)
+                            if error
+                                .finding()
+                                .is_some_and(|it| it.rule.level == Level::Unsupported) =>
+                        {
+                            exit = refuse(error.into(), &target.folder)?;
+                            continue;
+                        }
+                        terms => terms?,
+                    };
                 let cell = table.cell(field);
                 terms.terms(&prefix, |it| {
                     let text = str::from_utf8(&it.term).ok().filter(|_| !self.hex);
@@ -145,12 +146,12 @@ impl PostingRow {
 impl Postings {
     pub(super) fn of_lucene(&self, target: &Target) -> Result<Exit> {
         let term = term_bytes(&self.term, self.hex)?;
-        look_up(target, Some(&self.field), |index, _, out| {
+        look_up(target, Some(&self.field), |readers, _, out| {
             let (terms, mut is_found) =
-                (Progress::during("verifying", || index.field(&self.field))?, false);
+                (Progress::during("verifying", || FieldOfIndex::new(readers, &self.field))?, false);
             terms.postings(&term, |doc_id, postings| {
                 if !std::mem::replace(&mut is_found, true) && !self.lookup.json {
-                    writeln!(out, "{:>9} {:>9}  positions", "doc_id", "frequency")?;
+                    writeln!(out, "{POSTINGS_HEADING}")?;
                 }
                 let mut row = PostingRow {
                     doc_id,

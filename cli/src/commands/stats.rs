@@ -38,7 +38,11 @@ pub(super) fn sizes(path: &Path) -> Result<(Sizes, Report, PathBuf)> {
         return Ok((index.sizes()?, Report::default(), index.folder().to_owned()));
     };
     ensure!(target.file.is_none(), "`stats` takes the folder of an index");
-    let (checked, survey) = segspec_lucene::Index::survey(&target, MAPPED_LUCENE, Wanted::Sizes)?;
+    let (checked, survey) = segspec_lucene::Index::survey(
+        &target,
+        MAPPED_LUCENE,
+        Wanted { sizes: true, places: None },
+    )?;
     Ok((survey.into_sizes(&checked), checked.report, target.folder))
 }
 

@@ -8,8 +8,8 @@ use std::ops::Range;
 use anyhow::{Context, Result};
 use segspec_language::interpret::Value;
 use segspec_language::model::{Spec, TypeId};
-use segspec_lucene::{Checked, Index, Place, Target, Wanted, raw};
-use segspec_runtime::{Directory, Report, Source};
+use segspec_lucene::{Index, Place, Target, Wanted, raw};
+use segspec_runtime::{Directory, Report, Sizes, Source};
 pub use values::Parts;
 
 use crate::commands::MAPPED_LUCENE;
@@ -19,6 +19,8 @@ pub struct Places {
     pub spec: Spec,
     pub directory: Directory,
     pub places: Vec<Place>,
+    /// Those of the whole index, if they were asked for.
+    pub sizes: Option<Sizes>,
 }
 
 pub fn spec() -> Result<Spec> {
@@ -34,12 +36,15 @@ impl Places {
     pub fn survey(
         target: &Target,
         window: impl Fn(&str) -> Range<usize> + Clone + Send + Sync + 'static,
+        with_sizes: bool,
     ) -> Result<(Self, Report)> {
-        let wanted = Wanted::Places(Box::new(window.clone()));
-        let (Checked { index, report, .. }, survey) =
+        let wanted = Wanted { sizes: with_sizes, ..Wanted::places(window.clone()) };
+        let (checked, mut survey) =
             Progress::during("walking", || Index::survey(target, MAPPED_LUCENE, wanted))?;
-        let (directory, mut files, mut places) =
-            (index.into_directory(), survey.by_file(), Vec::new());
+        let (mut files, sizes) =
+            (survey.take_by_file(), with_sizes.then(|| survey.into_sizes(&checked)));
+        let (directory, report, mut places) =
+            (checked.index.into_directory(), checked.report, Vec::new());
         if let Some(file) = &target.file {
             files.entry((**file).into()).or_default();
         }
@@ -51,14 +56,14 @@ impl Places {
                 (window(&file), directory.read(&file).map_or(0, <[u8]>::len));
             places.extend(Place::in_order(own, &file, start..end.min(size)));
         }
-        Ok((Self { spec: spec()?, directory, places }, report))
+        Ok((Self { spec: spec()?, directory, places, sizes }, report))
     }
 
     /// What is read on the way to one term, and of its postings.
     pub fn of_term(target: &Target, field: &str, term: &[u8]) -> Result<(Self, Report)> {
         let (index, report, places) =
             Progress::during("verifying", || Index::follow(target, MAPPED_LUCENE, field, term));
-        Ok((Self { spec: spec()?, directory: index.into_directory(), places }, report))
+        Ok((Self { spec: spec()?, directory: index.into_directory(), places, sizes: None }, report))
     }
 
     /// The type of `place`, and its parameters.

@@ -15,3 +15,4 @@ types:
       - count: u8
       - numbers: { packed: interleaved, count: count, width: 12, narrow: 4 }
   Groups: { packed: group-varint, count: uvarint }
+  Plain: { packed: varint, count: u8 }

@@ -30,6 +30,8 @@ const INTERLEAVED: &str = "**Packed interleaved.** Numbers of `width` bits fill 
     one below that, and so on while whole ones fit. The others fill the bits that are left, from \
     word to word, most significant first.";
 
+const VARINT: &str = "**Packed varint.** Each number is a `uvarint` of at most 32 bits.";
+
 const GROUP_VARINT: &str = "**Packed group-varint.** Four numbers follow a byte that has two bits \
     for each, from the top: its size in bytes, less one. Each is little-endian, in as few bytes as \
     it can be. The last numbers, if fewer than four, are `uvarint`s. All fit in 32 bits.";
@@ -169,6 +171,7 @@ pub fn that_apply(spec: &Spec) -> impl Iterator<Item = String> {
         (HIGH_FIRST, packs(Method::HighFirst)),
         (INTERLEAVED, packs(Method::Interleaved)),
         (GROUP_VARINT, packs(Method::GroupVarint)),
+        (VARINT, packs(Method::Varint)),
         (GAPS, has_shape(&|shape| matches!(shape, Shape::List(list) if list.delta.is_some()))),
         (MINIMAL, texts().next().is_some() || has_ascii),
         (ASCII, has_ascii),

@@ -6,7 +6,7 @@ use segspec_conformance::fuzz::Target;
 use segspec_conformance::oracle::Oracle;
 use segspec_conformance::random::entropy;
 use segspec_consumer::Visitor;
-use segspec_generated::minilucene_v1::{SPEC, Segment, SegmentData};
+use segspec_generated_minilucene_v1::{SPEC, Segment, SegmentData};
 use segspec_runtime::{Codec, Level};
 
 use crate::{PUBLISHED, V1, load};

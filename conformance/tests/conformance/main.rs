@@ -8,7 +8,7 @@ mod vectors;
 use std::sync::LazyLock;
 
 use segspec_conformance::{Vector, VectorFile};
-use segspec_generated::minilucene_v1;
+use segspec_generated_minilucene_v1 as minilucene_v1;
 use segspec_language::Spec;
 
 static V1: LazyLock<Spec> = LazyLock::new(|| load(minilucene_v1::SPEC));

@@ -35,8 +35,7 @@ impl<'a> Boundaries<'a> {
         let (shift, count) = (meta.shift.into(), meta.boundaries.into());
         index.expect(&CHUNKS_AS_INDEXED, "the start of its footer", meta.index_end, index.end())?;
         let mut offsets = index.at(meta.first_documents_at)?;
-        let first_documents =
-            offsets.take(meta.offsets_at.wrapping_sub(meta.first_documents_at))?;
+        let first_documents = offsets.take(meta.offsets_at - meta.first_documents_at)?;
         let this = Self {
             chunks: meta.chunks,
             first_documents: Sequence::new(first_documents, &meta.first_documents, shift, count)?,

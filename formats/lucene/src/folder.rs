@@ -12,7 +12,7 @@ use segspec_runtime::{Codec, Directory, Error, Finding, Report, Rule, Source, Un
 use crate::input::{Input, Outcome, read};
 use crate::names;
 use crate::raw::{self, rules};
-use crate::survey::Recorder;
+use crate::survey::{Interest, Recorder};
 
 /// The bytes of a file's footer and checksum.
 pub const SEAL: usize = 16;
@@ -24,6 +24,8 @@ const SECTOR: usize = 512;
 pub struct File {
     pub path: Arc<str>,
     pub survey: Option<Arc<Recorder>>,
+    /// What that takes down of this file.
+    pub interest: Option<Interest>,
     checksum: OnceLock<Outcome<()>>,
     /// Whether a walk knows its format.
     is_claimed: AtomicBool,
@@ -63,8 +65,9 @@ impl Folder {
     pub fn file(&self, path: &str) -> &File {
         self.files.get(path).unwrap_or_else(|| {
             let (checksum, is_claimed) = Default::default();
-            let file =
-                File { path: path.into(), survey: self.survey.clone(), checksum, is_claimed };
+            let (survey, interest) =
+                (self.survey.clone(), self.survey.as_ref().and_then(|it| it.interest(path)));
+            let file = File { path: path.into(), survey, interest, checksum, is_claimed };
             self.files.insert(path.to_owned(), Box::new(file))
         })
     }

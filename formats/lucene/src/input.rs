@@ -1,5 +1,6 @@
 //! Bytes that are read part by part. Each part is a type of the spec, and a survey hears of it.
 
+use std::fmt::Debug;
 use std::ops::Range;
 
 use segspec_runtime::compression::{lz4_block, lz4_block_length};
@@ -15,7 +16,7 @@ pub type Outcome<T> = Result<T, Box<Finding>>;
 /// Takes a type of the spec off an [`Input`], and gives its view.
 macro_rules! read {
     ($input:expr, $ty:ident $(($($argument:expr),+))?) => {
-        $input.part(stringify!($ty), || vec![$($($argument.into()),+)?], |bytes| {
+        $input.part(stringify!($ty), || vec![$($($argument.into()),+)?], #[inline(always)] |bytes| {
             $crate::raw::$ty::scan(bytes, $($(Some($argument),)+)? &mut segspec_runtime::Unobserved)
         })
     };
@@ -83,7 +84,7 @@ impl<'a> Input<'a> {
             Ok(parsed) => parsed,
             Err(fault) => return Err(self.failed(type_name, arguments(), fault.into())),
         };
-        if self.file.survey.is_some() {
+        if self.file.interest.is_some() {
             self.record(type_name, arguments(), self.rest.len() - rest.len());
         }
         self.rest = rest;
@@ -92,9 +93,12 @@ impl<'a> Input<'a> {
 
     #[cold]
     fn record(self, type_name: &'static str, arguments: Vec<Argument>, length: usize) {
-        let (Some(survey), start) = (&self.file.survey, self.offset() as usize) else { return };
+        let (Some(survey), Some(interest)) = (&self.file.survey, &self.file.interest) else {
+            return;
+        };
+        let start = self.offset() as usize;
         let range = self.in_file(start..start + length);
-        survey.record(&self.file.path, type_name, range.clone(), |subject| {
+        survey.record((&self.file.path, interest), type_name, range.clone(), |subject| {
             let spelling = match self.view {
                 View::Plain => Spelling::Plain,
                 View::Reversed(_) => Spelling::Reversed,
@@ -143,18 +147,20 @@ impl<'a> Input<'a> {
     }
 
     /// Demands that what is `stated` here of something is what is `found`.
-    #[inline]
-    pub fn expect<T: PartialEq + std::fmt::Debug>(
+    #[inline(always)]
+    pub fn expect<T: PartialEq + Debug>(
         &self,
         rule: &Rule,
         what: &str,
         stated: T,
         found: T,
     ) -> Outcome<()> {
-        if stated == found {
-            return Ok(());
-        }
-        Err(self.broken(rule, format!("{what} is given as {stated:?}, but is {found:?}")))
+        if stated == found { Ok(()) } else { Err(self.misstated(rule, what, stated, found)) }
+    }
+
+    #[cold]
+    fn misstated<T: Debug>(&self, rule: &Rule, what: &str, stated: T, found: T) -> Box<Finding> {
+        self.broken(rule, format!("{what} is given as {stated:?}, but is {found:?}"))
     }
 
     #[inline(always)]

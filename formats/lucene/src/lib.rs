@@ -18,6 +18,7 @@ mod columns;
 mod doc_values;
 mod document_set;
 mod documents;
+mod entries;
 mod folder;
 mod index;
 mod input;
@@ -48,7 +49,7 @@ pub use postings::{Detail, Occurrence, Postings, PostingsBlock, blocks};
 pub use reader::Reader;
 pub use segment::Segment;
 /// The types that the spec generates.
-pub use segspec_generated::lucene as raw;
+pub use segspec_generated_lucene as raw;
 pub use stored::Value;
 pub use survey::{Argument, Place, Share, Spelling, Subject, Survey, Wanted};
 pub use target::Target;

@@ -1,6 +1,11 @@
 //! What the names of an index's files say.
 
+use std::ops::RangeInclusive;
+
 use crate::reader::Stem;
+
+/// The major and minor versions of Lucene whose layouts are known.
+pub const RELEASES: RangeInclusive<(u32, u32)> = (9, 9)..=(10, 6);
 
 /// The extensions that Lucene itself gives, whose files all have a header.
 const STOCK: &str = "si fnm cfe cfs liv fdm fdx fdt tvm tvx tvd nvm nvd dvm dvd dvs dvp tmd tip tim \

@@ -1,10 +1,13 @@
 //! The norms of a field.
 
+use std::sync::Arc;
+
 use segspec_runtime::Error;
 use segspec_runtime::packing::Packed;
 
 use crate::check::{Counts, Tally};
 use crate::document_set::DocumentSet;
+use crate::entries::Entries;
 use crate::input::{Input, Outcome, read};
 use crate::raw::{self, FieldInfo, IndexOptions};
 use crate::reader::{Reader, Stem};
@@ -58,40 +61,35 @@ pub(crate) fn has_norms(field: &FieldInfo) -> bool {
     field.index_options != IndexOptions::None && !field.flags.omits_norms
 }
 
-/// A segment's `.nvd` file, and the entry of each field.
-pub(crate) struct NormsFile<'a> {
-    data: Input<'a>,
-    entries: Vec<(&'a FieldInfo, raw::NormsEntry)>,
-    documents: u32,
-}
+/// A segment's `.nvd` file, and what `.nvm` says of one field.
+pub(crate) type Entry<'a> = (Input<'a>, raw::NormsEntry);
 
-impl<'a> NormsFile<'a> {
-    pub fn open(reader: &Reader<'a>) -> Result<Self, Error> {
-        let (path, meta) = reader.metadata::<raw::NormsMeta>(&Stem::default(), "nvm")?;
-        let data = reader.data(&Stem::default(), "nvd", ("Lucene90NormsData", 0))?;
-        let entries = meta.fields.into_iter().map(|it| (it.field.into(), it));
-        let entries = reader.paired(&path, entries, has_norms)?;
-        reader.complete(&path, &entries, has_norms)?;
-        Ok(Self { data, entries, documents: reader.documents })
-    }
-
-    pub fn of(&self, field: &FieldInfo) -> Outcome<Option<Norms<'a>>> {
-        let entry = self.entries.iter().find(|it| it.0.number == field.number);
-        entry.map(|(_, entry)| Norms::open(self.data, entry, self.documents)).transpose()
-    }
+fn open<'a>(reader: &Reader<'a>) -> Result<Entries<'a, Entry<'a>>, Error> {
+    let (path, meta) = reader.metadata::<raw::NormsMeta>(&Stem::default(), "nvm")?;
+    let data = reader.data(&Stem::default(), "nvd", ("Lucene90NormsData", 0))?;
+    let entries = meta.fields.into_iter().map(|it| (it.field.into(), (data, it)));
+    let entries = reader.paired(&path, entries, has_norms)?;
+    reader.complete(&path, &entries, has_norms).map(|()| entries)
 }
 
 impl<'a> Reader<'a> {
     /// The norms of `field`, if it has any.
     pub fn norms(&self, field: &FieldInfo) -> Result<Option<Norms<'a>>, Error> {
-        if has_norms(field) { Ok(NormsFile::open(self)?.of(field)?) } else { Ok(None) }
+        let entry = self.norms_entry(field)?;
+        Ok(entry.map(|it| Norms::open(it.0, &it.1, self.documents)).transpose()?)
+    }
+
+    pub(crate) fn norms_entry(&self, field: &FieldInfo) -> Result<Option<Arc<Entry<'a>>>, Error> {
+        if !has_norms(field) {
+            return Ok(None);
+        }
+        self.known.norms.entry(&Stem::default(), field, || open(self))
     }
 }
 
 pub(crate) fn check(reader: &Reader<'_>) -> Result<Tally, Error> {
-    let NormsFile { data, entries, documents } = NormsFile::open(reader)?;
-    Ok(Tally::of_fields(reader, &entries, |_, entry| {
-        let set = Norms::open(data, entry, documents)?.set;
+    Ok(Tally::of_fields(reader, &open(reader)?, |_, (data, entry)| {
+        let set = Norms::open(*data, entry, reader.documents)?.set;
         data.file().note_encoding(|| match entry.size {
             0 => format!("norms: constant, {}", set.describe()),
             size => format!("norms: {} bits, {}", size * 8, set.describe()),

@@ -1,14 +1,15 @@
 //! Opens the files of one segment for a walk.
 
 use std::collections::BTreeMap;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use segspec_runtime::{Codec, Error, rule};
 
+use crate::entries::{Entries, Known};
 use crate::folder::{Folder, SEAL, broken};
 use crate::input::Input;
 use crate::raw::{self, FieldInfo, rules};
-use crate::{Index, Segment};
+use crate::{Index, Points, Segment, Terms, doc_values, names, norms, vectors};
 
 /// No chunk of stored fields holds more documents for each of its bytes.
 const MOST_DOCUMENTS_PER_BYTE: u64 = 1024;
@@ -24,6 +25,17 @@ pub struct Reader<'a> {
     fields: BTreeMap<u64, &'a FieldInfo>,
     /// In a check: the files that were asked for. Those are read even if they are damaged.
     opened: Option<Mutex<Vec<String>>>,
+    pub(crate) known: KnownEntries<'a>,
+}
+
+#[derive(Default)]
+pub(crate) struct KnownEntries<'a> {
+    names: OnceLock<BTreeMap<&'a str, &'a FieldInfo>>,
+    pub terms: Known<Terms<'a>>,
+    pub norms: Known<norms::Entry<'a>>,
+    pub doc_values: Known<doc_values::Entry<'a>>,
+    pub points: Known<Points<'a>>,
+    pub vectors: Known<vectors::Layouts<'a>>,
 }
 
 /// Files that differ just in their extension.
@@ -38,6 +50,11 @@ impl Index {
     /// A reader of one of its segments.
     pub fn reader<'a>(&'a self, segment: &'a Segment) -> Result<Reader<'a>, Error> {
         Reader::new(&self.folder, segment)
+    }
+
+    /// A reader of each of its segments, in order.
+    pub fn readers(&self) -> Result<Vec<Reader<'_>>, Error> {
+        self.segments.iter().map(|it| self.reader(it)).collect()
     }
 }
 
@@ -54,7 +71,7 @@ impl<'a> Reader<'a> {
             return Err(broken(&rule::MISSING_FILE, &info, "the segment's metadata is lost"));
         };
         if let Some(raw::SegmentRelease { major, minor, .. }) = segment.written_by()
-            && (major, minor) < (&9, &9)
+            && (*major, *minor) < *names::RELEASES.start()
         {
             let message = format!("a segment of Lucene {major}.{minor}");
             return Err(broken(&rules::NOT_DECODED, &info, message));
@@ -66,12 +83,24 @@ impl<'a> Reader<'a> {
             return Err(broken(&rules::SEGMENT_AGREES, &info, message));
         }
         let fields = fields.fields.iter().map(|it| (it.number, it)).collect();
-        Ok(Self { folder, segment, documents: documents as u32, fields, opened: None })
+        Ok(Self {
+            folder,
+            segment,
+            documents: documents as u32,
+            fields,
+            opened: None,
+            known: KnownEntries::default(),
+        })
     }
 
     /// A reader that goes on where a checksum fails, and remembers which files it has opened.
     pub(crate) fn tolerant(&self) -> Self {
-        Self { fields: self.fields.clone(), opened: Some(Mutex::default()), ..*self }
+        Self { opened: Some(Mutex::default()), ..self.strict() }
+    }
+
+    /// One that does neither.
+    pub(crate) fn strict(&self) -> Self {
+        Self { fields: self.fields.clone(), opened: None, known: KnownEntries::default(), ..*self }
     }
 
     pub(crate) fn into_opened(self) -> Vec<String> {
@@ -90,7 +119,11 @@ impl<'a> Reader<'a> {
 
     /// The field with this name.
     pub fn field(&self, name: &str) -> Option<&'a FieldInfo> {
-        self.fields().find(|it| it.name == name)
+        self.known
+            .names
+            .get_or_init(|| self.fields().map(|it| (&*it.name, it)).collect())
+            .get(name)
+            .copied()
     }
 
     /// The field with this number, if it passes `test`.
@@ -108,7 +141,7 @@ impl<'a> Reader<'a> {
         path: &str,
         entries: impl IntoIterator<Item = (u64, T)>,
         test: impl Fn(&FieldInfo) -> bool,
-    ) -> Result<Vec<(&'a FieldInfo, T)>, Error> {
+    ) -> Result<Entries<'a, T>, Error> {
         let mut left = self.fields.clone();
         let pairs = entries.into_iter().map(|(number, entry)| {
             let message = || format!("its entry for field number {number} is one too many");
@@ -146,7 +179,7 @@ impl<'a> Reader<'a> {
     /// not among them and Lucene has no format of that name.
     pub(crate) fn expect_stock(&self, stem: &Stem, extension: &str) -> Result<(), Error> {
         let format = stem.suffix.rsplit_once('_').map_or("", |it| it.0);
-        if self.has(stem, extension) || crate::names::is_stock_format(format) {
+        if self.has(stem, extension) || names::is_stock_format(format) {
             return Ok(());
         }
         Err(broken(
@@ -189,7 +222,7 @@ impl<'a> Reader<'a> {
             Err(Error::Invalid(finding)) if finding.rule == rules::KNOWN_FORMAT => {
                 Err(self.folder.not_decoded(&path))
             }
-            decoded => decoded.map(|value| (path, value)),
+            decoded => decoded.map(|value| (path, value)).map_err(|it| self.segment.judge(it)),
         }
     }
 

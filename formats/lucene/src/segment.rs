@@ -60,8 +60,10 @@ impl Segment {
         }
         let latest = segment.fields_path();
         let first = segment.path("fnm").filter(|it| Some(it) != latest.as_ref());
-        [segment.fields, segment.first_fields] = [latest, first]
-            .map(|path| noted(report, folder.decode::<raw::FieldInfos>(&path?, segment.id())));
+        [segment.fields, segment.first_fields] = [latest, first].map(|path| {
+            let fields = folder.decode::<raw::FieldInfos>(&path?, segment.id());
+            noted(report, fields.map_err(|it| segment.judge(it)))
+        });
         segment.knows_deletions =
             noted(report, segment.read_live_docs(folder)).is_some() && entry.is_some();
         segment
@@ -118,9 +120,20 @@ impl Segment {
         self.files.iter().all(|it| folder.verify(it, self.id()).is_ok())
     }
 
-    /// Whether Lucene 9.9 to 10.6 wrote it.
+    /// Whether the layouts of the release that wrote it are known.
     pub(crate) fn is_of_known_release(&self) -> bool {
-        self.written_by().is_some_and(|it| ((9, 9)..=(10, 6)).contains(&(it.major, it.minor)))
+        self.written_by().is_some_and(|it| names::RELEASES.contains(&(it.major, it.minor)))
+    }
+
+    /// A value that only a later Lucene could have is damage in a segment of a known one.
+    pub(crate) fn judge(&self, mut error: Error) -> Error {
+        if let Error::Invalid(finding) = &mut error
+            && finding.rule == rules::KNOWN_VALUE
+            && self.is_of_known_release()
+        {
+            finding.rule = rules::SEGMENT_AGREES.clone();
+        }
+        error
     }
 
     pub(crate) fn written_by(&self) -> Option<&raw::SegmentRelease> {

@@ -122,12 +122,20 @@ impl Place {
 /// Gives a range of the file with some path.
 type Window = dyn Fn(&str) -> Range<usize> + Send + Sync;
 
-/// Which places a survey keeps.
-pub enum Wanted {
-    /// None. Their sizes are added up.
-    Sizes,
-    /// Those that touch the window of their file.
-    Places(Box<Window>),
+/// What a survey keeps.
+#[derive(Default)]
+pub struct Wanted {
+    /// Whether it adds up the sizes of all places.
+    pub sizes: bool,
+    /// The window of each file. It keeps the places that touch that.
+    pub places: Option<Box<Window>>,
+}
+
+impl Wanted {
+    /// The places that touch the `window` of their file.
+    pub fn places(window: impl Fn(&str) -> Range<usize> + Send + Sync + 'static) -> Self {
+        Self { sizes: false, places: Some(Box::new(window)) }
+    }
 }
 
 /// What a field has in one file.
@@ -156,8 +164,14 @@ pub struct Survey {
 struct Notes {
     survey: Survey,
     subject: Subject,
-    /// For each file, its window and a bit for each offset where a place starts. Walks read some twice.
-    files: HashMap<Arc<str>, (Range<usize>, Vec<u64>)>,
+    /// For each file, a bit for each offset where a place starts. Walks read some twice.
+    starts: HashMap<Arc<str>, Vec<u64>>,
+}
+
+/// The offsets of one file whose places are kept, and `all` that are looked at.
+pub struct Interest {
+    window: Range<usize>,
+    all: Range<usize>,
 }
 
 /// Takes down a survey. The walk must be on one thread, so that each place has its subject.
@@ -176,38 +190,40 @@ impl Recorder {
         self.notes.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    /// What is to be taken down of the file at `path`, if anything is.
+    pub fn interest(&self, path: &str) -> Option<Interest> {
+        let window = self.wanted.places.as_ref().map_or(0..0, |window| window(path));
+        let all = if self.wanted.sizes { 0..usize::MAX } else { window.clone() };
+        let is_meant = !all.is_empty() && self.only_in.as_ref().is_none_or(|it| it == path);
+        is_meant.then_some(Interest { window, all })
+    }
+
     pub fn record(
         &self,
-        file: &Arc<str>,
+        (file, Interest { window, all }): (&Arc<str>, &Interest),
         type_name: &'static str,
         range: Range<usize>,
         place: impl FnOnce(Subject) -> Place,
     ) {
-        if self.only_in.as_ref().is_some_and(|it| *it != **file) {
+        let touches = |window: &Range<usize>| range.start < window.end && range.end >= window.start;
+        if !touches(all) {
             return;
         }
-        let Notes { survey, subject, files } = &mut *self.notes();
-        let (window, starts) = files.entry(file.clone()).or_insert_with(|| match &self.wanted {
-            Wanted::Sizes => (0..usize::MAX, Vec::new()),
-            Wanted::Places(window) => (window(file), Vec::new()),
-        });
-        if range.start >= window.end || range.end < window.start {
-            return;
-        }
-        if let Some(start) = range.start.checked_sub(window.start).filter(|_| !range.is_empty()) {
+        let Notes { survey, subject, starts } = &mut *self.notes();
+        if let Some(start) = range.start.checked_sub(all.start).filter(|_| !range.is_empty()) {
+            let starts = starts.entry(file.clone()).or_default();
             starts.resize(starts.len().max(start / 64 + 1), 0);
             if starts[start / 64] >> (start % 64) & 1 == 1 {
                 return;
             }
             starts[start / 64] |= 1 << (start % 64);
         }
-        match &self.wanted {
-            Wanted::Places(_) => survey.places.push(place(subject.clone())),
-            Wanted::Sizes if range.is_empty() => {}
-            Wanted::Sizes => {
-                let share = Share { file: file.clone(), field: subject.field.clone(), type_name };
-                *survey.sizes.entry(share).or_default() += range.len() as u64;
-            }
+        if touches(window) {
+            survey.places.push(place(subject.clone()));
+        }
+        if self.wanted.sizes && !range.is_empty() {
+            let share = Share { file: file.clone(), field: subject.field.clone(), type_name };
+            *survey.sizes.entry(share).or_default() += range.len() as u64;
         }
     }
 
@@ -234,9 +250,9 @@ impl Recorder {
 
 impl Survey {
     /// The places of each file.
-    pub fn by_file(self) -> BTreeMap<Arc<str>, Vec<Place>> {
+    pub fn take_by_file(&mut self) -> BTreeMap<Arc<str>, Vec<Place>> {
         let mut files: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        self.places.into_iter().for_each(|it| files.entry(it.file.clone()).or_default().push(it));
+        self.places.drain(..).for_each(|it| files.entry(it.file.clone()).or_default().push(it));
         files
     }
 }

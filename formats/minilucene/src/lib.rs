@@ -37,7 +37,7 @@ pub use committed::Committed;
 pub use error::Error;
 pub use read::{Dictionary, Documents, Index, Term, Terms};
 /// The types that are generated from the spec.
-pub use segspec_generated::minilucene_v1 as raw;
+pub use segspec_generated_minilucene_v1 as raw;
 pub use target::{Part, Target};
 pub use totals::Counts;
 pub use walk::View;

@@ -11,12 +11,14 @@ pub enum Method {
     Interleaved,
     /// In fours, after a byte that gives their sizes.
     GroupVarint,
+    /// Each as a varint.
+    Varint,
 }
 
 impl Method {
     /// Every method.
-    pub const ALL: [Self; 4] =
-        [Self::LowFirst, Self::HighFirst, Self::Interleaved, Self::GroupVarint];
+    pub const ALL: [Self; 5] =
+        [Self::LowFirst, Self::HighFirst, Self::Interleaved, Self::GroupVarint, Self::Varint];
 
     /// Its name in a spec.
     pub fn name(self) -> &'static str {
@@ -25,6 +27,7 @@ impl Method {
             Self::HighFirst => "high-first",
             Self::Interleaved => "interleaved",
             Self::GroupVarint => "group-varint",
+            Self::Varint => "varint",
         }
     }
 
@@ -36,7 +39,17 @@ impl Method {
             Self::Interleaved => {
                 &[("width", None), ("word", Some(32)), ("narrow", Some(8)), ("medium", Some(16))]
             }
-            Self::GroupVarint => &[],
+            Self::GroupVarint | Self::Varint => &[],
+        }
+    }
+
+    /// If numbers vary in size, how many groups of four stand before the plain varints.
+    #[inline(always)]
+    pub(super) fn groups(self, count: usize) -> Option<usize> {
+        match self {
+            Self::GroupVarint => Some(count / 4),
+            Self::Varint => Some(0),
+            _ => None,
         }
     }
 }
@@ -45,7 +58,7 @@ impl Method {
 #[derive(Clone, Copy, Debug)]
 pub struct Layout {
     pub(crate) method: Method,
-    /// What a number takes, or in groups of varints, the least that it does.
+    /// What a number takes, or with varints, the least that it does.
     pub(crate) width: u8,
     pub(crate) word: u8,
     pub(crate) lane: u8,
@@ -57,7 +70,7 @@ impl Layout {
     pub fn new(method: Method, settings: &[Option<u64>], count: u64) -> Option<Self> {
         let setting = |index: usize| settings.get(index).copied().flatten();
         let (width, word, lane) = match method {
-            Method::GroupVarint => (8, 8, 64),
+            Method::GroupVarint | Method::Varint => (8, 8, 64),
             Method::LowFirst => (setting(0)?, 8, 64),
             Method::HighFirst => (setting(0)?, setting(1)?, 64),
             Method::Interleaved => {
@@ -82,7 +95,7 @@ impl Layout {
     #[inline(always)]
     pub fn largest(self) -> u64 {
         match self.method {
-            Method::GroupVarint => u32::MAX.into(),
+            Method::GroupVarint | Method::Varint => u32::MAX.into(),
             _ => u64::MAX >> (64 - self.width),
         }
     }
@@ -99,7 +112,9 @@ impl Layout {
         let [width, word, lane] = [self.width, self.word, self.lane].map(usize::from);
         let from_top = move |at: usize| at ^ (word - 1);
         (0..width).map(move |bit| match self.method {
-            Method::LowFirst | Method::GroupVarint => index * width + width - 1 - bit,
+            Method::LowFirst | Method::GroupVarint | Method::Varint => {
+                index * width + width - 1 - bit
+            }
             Method::HighFirst => from_top(index * width + bit),
             Method::Interleaved => {
                 let (words, per_lane) = (count * width / word, count * lane / word);
@@ -132,5 +147,16 @@ impl Layout {
             }
         };
         word & u64::MAX >> (64 - self.width)
+    }
+
+    /// Likewise for one that is packed high-first.
+    #[inline]
+    pub(super) fn high_first(self, input: &[u8], index: usize) -> u64 {
+        let [width, word] = [self.width, self.word].map(usize::from);
+        let (start, end) = (index * width, (index + 1) * width);
+        let places = (start & !(word - 1)) / 8..end.next_multiple_of(word) / 8;
+        let words =
+            places.fold(0, |words: u128, at| words << 8 | u128::from(input[at ^ (word / 8 - 1)]));
+        (words >> (end.wrapping_neg() & (word - 1))) as u64 & u64::MAX >> (64 - width)
     }
 }

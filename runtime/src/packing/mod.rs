@@ -9,8 +9,8 @@
 //! # Ok::<(), segspec_runtime::Fault>(())
 //! ```
 
-mod groups;
 mod layout;
+mod varints;
 
 use std::fmt;
 
@@ -18,6 +18,9 @@ pub use layout::{Layout, Method};
 
 use crate::write::{Out, Written};
 use crate::{Fault, Parsed, rule, simd};
+
+/// The room after the last number with which [`Packed::unpack`] is fastest.
+pub const SLACK: usize = 16;
 
 /// Packed numbers that borrow their bytes.
 #[derive(Clone, Copy)]
@@ -40,25 +43,31 @@ impl<'a> Packed<'a> {
         self.len == 0
     }
 
-    /// The bytes that they fill. Groups of varints fill more.
+    /// The bytes that they fill. Varints may fill more.
     #[inline(always)]
     pub fn bytes(&self) -> &'a [u8] {
         &self.input[..(self.len * usize::from(self.layout.width)).div_ceil(8)]
     }
 
-    /// The number at `index`. It takes constant time, except in groups of varints.
+    /// The number at `index`. It takes constant time, except among varints.
     #[inline(always)]
     pub fn get(&self, index: u64) -> Option<u64> {
         let index = usize::try_from(index).ok().filter(|&it| it < self.len)?;
         match self.layout.method {
             Method::LowFirst => Some(self.layout.low_first(self.input, index)),
+            Method::HighFirst => Some(self.layout.high_first(self.input, index)),
             _ => self.find(index),
         }
     }
 
+    #[inline(always)]
+    fn groups(&self) -> Option<usize> {
+        self.layout.method.groups(self.len)
+    }
+
     fn find(&self, index: usize) -> Option<u64> {
-        if self.layout.method == Method::GroupVarint {
-            return groups::numbers(self.input, self.len).nth(index).map(u64::from);
+        if let Some(groups) = self.groups() {
+            return varints::numbers(self.input, groups).nth(index).map(u64::from);
         }
         let bit = |at: usize| u64::from(self.input[at / 8] >> (at % 8) & 1);
         Some(self.layout.bits_of(index, self.len).fold(0, |number, at| number << 1 | bit(at)))
@@ -67,24 +76,28 @@ impl<'a> Packed<'a> {
     /// The numbers, in order.
     #[inline(always)]
     pub fn iter(&self) -> impl Iterator<Item = u64> + Clone + use<'a> {
-        let (all, mut groups) = (*self, groups::numbers(self.input, self.len));
-        (0..self.len).map(move |index| match all.layout.method {
-            Method::GroupVarint => groups.next().map_or(0, u64::from),
-            _ => all.get(index as u64).unwrap_or_default(),
+        let (all, mut varints) = (*self, self.groups().map(|it| varints::numbers(self.input, it)));
+        (0..self.len).map(move |index| match &mut varints {
+            Some(varints) => varints.next().map_or(0, u64::from),
+            None => all.get(index as u64).unwrap_or_default(),
         })
     }
 
-    /// Puts the low 32 bits of each number into `out`, which must have room for all.
-    #[inline]
+    /// Puts the low 32 bits of each number into `out`, which must have room for all. It may write
+    /// over the [`SLACK`] after them.
+    #[inline(always)]
     pub fn unpack(&self, out: &mut [u32]) {
-        let out = &mut out[..self.len];
-        match self.layout.method {
-            Method::GroupVarint => groups::unpack(self.input, out),
-            Method::Interleaved if self.len <= simd::unpack::MOST => {
-                simd::unpack::interleaved(simd::level(), self.layout, self.input, out);
-            }
-            _ => out.iter_mut().zip(self.iter()).for_each(|(out, number)| *out = number as u32),
+        match self.groups() {
+            Some(groups) => varints::unpack(self.input, groups, self.len, out),
+            None => self.unpack_bits(&mut out[..self.len]),
         }
+    }
+
+    fn unpack_bits(&self, out: &mut [u32]) {
+        if simd::unpack::takes(self.layout, self.len) {
+            return simd::unpack::interleaved(simd::level(), self.layout, self.input, out);
+        }
+        out.iter_mut().zip(self.iter()).for_each(|(out, number)| *out = number as u32);
     }
 }
 
@@ -109,9 +122,9 @@ pub fn scan<'a, N: Into<u64>>(
     if bits.div_ceil(8) > input.len() as u64 {
         return Err(too_short(input, count).into());
     }
-    let size = match method {
-        Method::GroupVarint => groups::measure(input, count as usize)?,
-        _ => bits.div_ceil(8) as usize,
+    let size = match method.groups(count as usize) {
+        Some(groups) => varints::measure(input, groups, count as usize)?,
+        None => bits.div_ceil(8) as usize,
     };
     if !bits.is_multiple_of(8) && input[size - 1] & layout.spare_bits(bits) != 0 {
         let message = "bits are set after the last number";
@@ -151,8 +164,8 @@ pub fn write(
     if let Some(&number) = numbers.iter().find(|&&it| it > layout.largest()) {
         return Err(crate::write::misfit(number.into(), layout.largest().count_ones() as usize));
     }
-    if method == Method::GroupVarint {
-        return groups::write(out, numbers);
+    if let Some(groups) = method.groups(len) {
+        return varints::write(out, groups, numbers);
     }
     let start = out.len();
     out.resize(start + (len * usize::from(layout.width)).div_ceil(8), 0);

@@ -5,10 +5,12 @@
 pub mod ids;
 #[cfg(feature = "json")]
 pub(crate) mod json;
+pub(crate) mod short_lists;
 pub(crate) mod text;
 pub(crate) mod unpack;
 pub(crate) mod varints;
 
+use std::sync::LazyLock;
 use std::sync::atomic::{AtomicU8, Ordering};
 
 use fearless_simd::Level;
@@ -39,7 +41,6 @@ pub fn limit_to(limit: Limit) {
 }
 
 /// The best instructions within `limit`, if they can shuffle bytes.
-#[inline]
 fn shuffling_level(limit: Limit) -> Option<Level> {
     let best = Level::new();
     match limit {
@@ -52,18 +53,19 @@ fn shuffling_level(limit: Limit) -> Option<Level> {
     }
 }
 
-#[inline]
+#[inline(always)]
 pub(crate) fn level_with_shuffles() -> Option<Level> {
-    shuffling_level(Limit::ALL[usize::from(LIMIT.load(Ordering::Relaxed)) % Limit::ALL.len()])
+    static LEVELS: LazyLock<[Option<Level>; 4]> = LazyLock::new(|| Limit::ALL.map(shuffling_level));
+    LEVELS[usize::from(LIMIT.load(Ordering::Relaxed)) % LEVELS.len()]
 }
 
-#[inline]
+#[inline(always)]
 pub(crate) fn level() -> Level {
     level_with_shuffles().unwrap_or(Level::baseline())
 }
 
 /// Each set of instructions that this processor has.
 #[cfg(test)]
-fn levels() -> impl Iterator<Item = Level> {
+pub(crate) fn levels() -> impl Iterator<Item = Level> {
     Limit::ALL.into_iter().map(|limit| shuffling_level(limit).unwrap_or(Level::baseline()))
 }

@@ -1,14 +1,20 @@
 //! Unpacks interleaved numbers. One shift and one mask serve all the lanes of eight words.
 
-use std::hint::select_unpredictable;
-
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u32x8};
 
-use crate::packing::Layout;
+use crate::packing::{Layout, Method};
 
 /// The most numbers that the kernel takes.
-pub const MOST: usize = 512;
+const MOST: usize = 512;
+
+/// Whether the kernel takes `count` numbers in this `layout`.
+#[inline(always)]
+pub fn takes(layout: Layout, count: usize) -> bool {
+    layout.method == Method::Interleaved
+        && count <= MOST
+        && count & usize::from(layout.word - 1) == 0
+}
 
 /// Fills `out` from `input`, which starts with just that many numbers in this `layout`.
 pub fn interleaved(level: Level, layout: Layout, input: &[u8], out: &mut [u32]) {
@@ -37,33 +43,66 @@ fn block<S: Simd>(
     rows: &mut [u32],
     out: &mut [u32],
 ) {
-    let ones = |bits: u32| ((1_u64 << bits) - 1) as u32;
-    let lowest_bits = [0x0101_0101, 0x0001_0001, 1][lane as usize / 16];
-    let in_each_lane = |bits: u32| ones(bits) * lowest_bits;
     let rows = &mut rows[..out.len() * lane as usize / 32];
     let (mut filled, mut spare) = (0, lane);
     while spare >= width {
         spare -= width;
-        extract(simd, words, u32::from_le_bytes, (spare, in_each_lane(width)), &mut rows[filled..]);
+        extract(
+            simd,
+            words,
+            u32::from_le_bytes,
+            (spare, in_each(lane, width)),
+            &mut rows[filled..],
+        );
         filled += words.len();
     }
-    // The other numbers run on from word to word, in the bits that are still spare. A lane has room
-    // for a number and those bits, and a row is written over until its number is whole.
-    let (number_mask, spare_mask) = (in_each_lane(width), in_each_lane(spare));
-    let (mut bits, mut held) = (0, 0);
-    for word in words {
-        let Some(row) = rows.get_mut(filled) else { break };
-        bits = (bits & number_mask) << spare | u32::from_le_bytes(*word) & spare_mask;
-        held += spare;
-        let is_whole = held >= width;
-        held -= select_unpredictable(is_whole, width, 0);
-        *row = bits >> held & number_mask;
-        filled += usize::from(is_whole);
+    if spare > 0 {
+        RUNS[lane as usize / 16][width as usize - 1](words, &mut rows[filled..]);
     }
     for (out, place) in out.chunks_mut(rows.len().max(1)).zip(1..) {
         extract(simd, rows, |row| row, (32 - place * lane, ones(lane)), out);
     }
 }
+
+const fn ones(bits: u32) -> u32 {
+    ((1_u64 << bits) - 1) as u32
+}
+
+/// So many low `bits` of each `lane` of a word.
+const fn in_each(lane: u32, bits: u32) -> u32 {
+    ones(bits) * [0x0101_0101, 0x0001_0001, 1][lane as usize / 16]
+}
+
+/// Fills `rows` with the numbers that run on from word to word, in the bits that others leave spare.
+/// Their pattern repeats after `WIDTH` words, so as a constant it leaves no shift to work out.
+fn run_on<const LANE: u32, const WIDTH: usize>(words: &[[u8; 4]], rows: &mut [u32]) {
+    let (width, spare) = (WIDTH as u32, LANE % WIDTH as u32);
+    let periods = words.as_chunks::<WIDTH>().0.iter().zip(rows.chunks_exact_mut(spare as usize));
+    for (words, rows) in periods {
+        let mut bits = 0;
+        for (word, held) in words.iter().zip((1..).map(|number| number * spare)) {
+            // A lane has room for a number and the spare bits.
+            bits = (bits & in_each(LANE, width)) << spare
+                | u32::from_le_bytes(*word) & in_each(LANE, spare);
+            if held % width < spare {
+                rows[(held / width - 1) as usize] = bits >> (held % width) & in_each(LANE, width);
+            }
+        }
+    }
+}
+
+macro_rules! runs {
+    ($lane:literal: $($width:literal)+) => { &[$(run_on::<$lane, $width>),+] };
+}
+
+type Run = fn(&[[u8; 4]], &mut [u32]);
+
+/// For each size of lane, and each width that does not fill it.
+static RUNS: [&[Run]; 3] = [
+    runs!(8: 1 2 3 4 5 6 7),
+    runs!(16: 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15),
+    runs!(32: 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30 31),
+];
 
 #[inline(always)]
 fn extract<S: Simd, W: Copy>(
@@ -84,7 +123,7 @@ fn extract<S: Simd, W: Copy>(
 
 #[test]
 fn the_kernel_equals_its_scalar_twin() {
-    use crate::packing::{Method, scan};
+    use crate::packing::scan;
     let mut random = fastrand::Rng::with_seed(1);
     let input: Vec<u8> = (0..MOST * 4).map(|_| random.u8(..)).collect();
     let lanes = [(8, 16), (3, 10), (0, 0)];

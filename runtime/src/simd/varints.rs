@@ -8,7 +8,7 @@ use fearless_simd::{Level, dispatch, i16x16, u8x16, u8x32, u8x64, u16x16, u32x4,
 /// The bytes that one bitmap word covers.
 pub const BLOCK: usize = 64;
 /// A varint that ends in some group of eight bytes starts at most this far before it.
-const LOOK_BACK: usize = 3;
+pub(super) const LOOK_BACK: usize = 3;
 /// The bytes that one block's loads touch.
 const REACH: usize = BLOCK + 16;
 
@@ -80,9 +80,6 @@ impl Decoded {
     /// Gives the place of a byte in the first misfit.
     #[inline(always)]
     fn decode<S: Simd>(&mut self, simd: S, padded: &[u8], blocks: usize) -> Option<usize> {
-        let low_bits =
-            u8x32::from_fn(simd, |index| if index % 16 < LOOK_BACK + 8 { 0x7f } else { 0 });
-        let weights = i16x16::from_fn(simd, |index| if index % 2 == 0 { 1 } else { 1 << 14 });
         let (mut count, mut earlier) = (0, 0);
         for (block, source) in padded.windows(REACH).step_by(BLOCK).take(blocks).enumerate() {
             let (continues, misfits) =
@@ -95,15 +92,11 @@ impl Decoded {
                 } else {
                     continues >> (8 * group - LOOK_BACK)
                 };
-                let shuffle =
-                    u8x32::load_array_ref(simd, &SHUFFLES[pattern as usize % SHUFFLES.len()]);
-                let bytes =
-                    u8x32::block_splat(u8x16::from_slice(simd, &source[8 * group..8 * group + 16]))
-                        & low_bits;
-                // Closes the gap after each seven bits: first within pairs, and then between them.
-                let pairs: u16x16<S> = bytes.swizzle_dyn_within_blocks(shuffle).bitcast();
-                let pairs: i16x16<S> = (pairs - (pairs >> 8 << 7)).bitcast();
-                let values: u32x8<S> = simd.pairwise_dot_product_i16x16(pairs, weights).bitcast();
+                let values = group_of(
+                    simd,
+                    u8x16::from_slice(simd, &source[8 * group..8 * group + 16]),
+                    pattern,
+                );
                 let done = (!continues & ((1 << (8 * group)) - 1)).count_ones() as usize;
                 values.store_slice(&mut target[done..done + 8]);
             }
@@ -132,6 +125,19 @@ impl Decoded {
             + (before..last).fold(ends, |ends, _| ends & (ends - 1)).trailing_zeros() as usize
             + 1
     }
+}
+
+/// The varints that end in the eight `bytes` after the first three. The `pattern` has their top bits.
+#[inline(always)]
+pub(super) fn group_of<S: Simd>(simd: S, bytes: u8x16<S>, pattern: u64) -> u32x8<S> {
+    let low_bits = u8x32::from_fn(simd, |index| if index % 16 < LOOK_BACK + 8 { 0x7f } else { 0 });
+    let weights = i16x16::from_fn(simd, |index| if index % 2 == 0 { 1 } else { 1 << 14 });
+    let shuffle = u8x32::load_array_ref(simd, &SHUFFLES[pattern as usize % SHUFFLES.len()]);
+    let bytes = u8x32::block_splat(bytes) & low_bits;
+    // Closes the gap after each seven bits: first within pairs, and then between them.
+    let pairs: u16x16<S> = bytes.swizzle_dyn_within_blocks(shuffle).bitcast();
+    let pairs: i16x16<S> = (pairs - (pairs >> 8 << 7)).bitcast();
+    simd.pairwise_dot_product_i16x16(pairs, weights).bitcast()
 }
 
 /// Which bytes of a block are continued, and which show a varint to be too long or padded.

@@ -2,6 +2,7 @@
 
 use fastrand::Rng;
 use segspec_language::model::{Spec, Ty};
+use segspec_runtime::packing::Method;
 use serde_json::{Map, Value as Json, json};
 
 use super::expressions::{Scope, pick};
@@ -39,6 +40,7 @@ pub fn framed(rng: &mut Rng, spec: &Spec, scope: &Scope<'_>) -> Json {
     let mut shape = match rng.u8(..8) {
         0 | 1 => json!({ pick(rng, "text bytes"): length(rng, scope) }),
         2..=4 => list(rng, spec, scope),
+        5 if rng.bool() => packed(rng, scope),
         _ => json!({ "type": type_use(rng, spec, scope) }),
     };
     for key in ["compressed", "size", "at", "if"] {
@@ -50,6 +52,19 @@ pub fn framed(rng: &mut Rng, spec: &Spec, scope: &Scope<'_>) -> Json {
                 _ => scope.condition(rng, 1).into(),
             };
         }
+    }
+    shape
+}
+
+fn packed(rng: &mut Rng, scope: &Scope<'_>) -> Json {
+    let method = Method::ALL[rng.usize(..Method::ALL.len())];
+    let mut shape = json!({ "packed": method.name(), "count": amount(rng, scope) });
+    for &(key, default) in method.settings() {
+        shape[key] = match (rng.u8(..4), default) {
+            (0, _) => scope.integer(rng, 1).into(),
+            (_, Some(default)) => default.into(),
+            (_, None) => rng.u8(1..33).into(),
+        };
     }
     shape
 }

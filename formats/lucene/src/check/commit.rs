@@ -56,7 +56,10 @@ fn with_commit(
     // Plugins give their codecs names of their own, around Lucene's files. They do not give them this one.
     let stock = names::stock_codec(info.written_by.major, info.written_by.minor);
     let changed = stock.bytes().zip(entry.codec.bytes()).filter(|(a, b)| a != b).count();
-    if written_by >= [9, 9, 0] && stock.len() == entry.codec.len() && changed == 1 {
+    if (info.written_by.major, info.written_by.minor) >= *names::RELEASES.start()
+        && stock.len() == entry.codec.len()
+        && changed == 1
+    {
         return Err(broken(
             &rules::KNOWN_FORMAT,
             file,

@@ -93,13 +93,13 @@ impl Index {
         let stray = stray.map(|name| Segment::open(folder, name, None, &mut report));
         segments.extend(stray.iter().map(|it| ("", it)));
 
-        let mut files: BTreeMap<&str, Option<&[u8]>> =
+        let mut files: BTreeMap<&str, Option<&Segment>> =
             target.file.iter().map(|it| (&**it, None)).collect();
         files.extend(
             segments
                 .iter()
                 .rev()
-                .flat_map(|(_, it)| it.files.iter().map(|path| (&**path, it.id()))),
+                .flat_map(|&(_, it)| it.files.iter().map(move |path| (&**path, Some(it)))),
         );
         files.retain(|path, _| target.includes(path));
         let size = |path: &str| folder.read(path).map_or(0, |it| it.len() as u64);
@@ -108,8 +108,8 @@ impl Index {
         };
         let progress =
             Progress::new(files.keys().map(|it| size(it) << u8::from(is_long(it))).sum(), show);
-        let outcomes = files.par_iter().filter_map(|(path, id)| {
-            let outcome = check_file(folder, path, *id);
+        let outcomes = files.par_iter().filter_map(|(path, segment)| {
+            let outcome = check_file(folder, path, *segment);
             progress.advance(size(path));
             outcome.err()
         });
@@ -124,7 +124,7 @@ impl Index {
             }
             name_the_unclaimed(folder, files.into_keys(), &mut report);
         }
-        blame_known_releases(&segments, &mut report);
+
         report.findings.retain(|finding| target.includes(&finding.file));
         report.unreadable.extend(index.confirm_unchanged(&report).err());
         Checked { index, report, counts }
@@ -154,24 +154,14 @@ fn add(report: &mut Report, error: Error) {
     }
 }
 
-/// A value that only a later Lucene could have is damage in a segment of an earlier one.
-fn blame_known_releases(segments: &[(&str, &Segment)], report: &mut Report) {
-    for finding in report.findings.iter_mut().filter(|it| it.rule == rules::KNOWN_VALUE) {
-        if segments
-            .iter()
-            .any(|(_, it)| it.files.contains(&finding.file) && it.is_of_known_release())
-        {
-            finding.rule = rules::SEGMENT_AGREES.clone();
-        }
-    }
-}
-
 /// What can be said of a file by itself.
-fn check_file(folder: &Folder, path: &str, id: Option<&[u8]>) -> Result<(), Error> {
-    match crate::target::whole_file_type(path).filter(|it| it.is_of_every_codec) {
+fn check_file(folder: &Folder, path: &str, segment: Option<&Segment>) -> Result<(), Error> {
+    let id = segment.and_then(Segment::id);
+    let outcome = match crate::target::whole_file_type(path).filter(|it| it.is_of_every_codec) {
         Some(whole) => (whole.check)(folder, path, id),
         None => folder.verify(path, id),
-    }
+    };
+    outcome.map_err(|error| segment.iter().fold(error, |error, it| it.judge(error)))
 }
 
 /// Names the format of each file that no walk has read, unless damage kept the walks from it.

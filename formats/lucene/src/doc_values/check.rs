@@ -2,11 +2,11 @@
 
 use segspec_runtime::Error;
 
+use super::DocValue;
 use super::column::{Column, Values};
 use super::dictionary::Dictionary;
 use super::numbers::{self, Numbers};
 use super::skip_index::SkipCheck;
-use super::{DocValue, Files};
 use crate::check::{Counts, Tally};
 use crate::folder::broken;
 use crate::input::Outcome;
@@ -15,9 +15,8 @@ use crate::raw::{self, rules};
 use crate::reader::{Reader, Stem};
 
 pub fn check(reader: &Reader<'_>, stem: &Stem) -> Result<Tally, Error> {
-    let files = Files::open(reader, stem)?;
-    Ok(Tally::of_fields(reader, &files.entries, |_, (entry, at)| {
-        let column = Column::open(&files, entry, *at, reader.documents)?;
+    Ok(Tally::of_fields(reader, &super::open(reader, stem)?, |_, (entry, at, files)| {
+        let column = Column::open(files, entry, *at, reader.documents)?;
         at.file().note_encoding(|| {
             let encoding = match (&entry.numbers, &entry.binary) {
                 (Some(numbers), _) => numbers::describe(numbers),

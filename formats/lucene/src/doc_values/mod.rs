@@ -12,6 +12,7 @@ use std::borrow::Cow;
 use segspec_runtime::Error;
 
 use self::column::Column;
+use crate::entries::Entries;
 use crate::input::{Input, Outcome, parse, read};
 use crate::raw::{self, DocValuesType, FieldInfo, SkipIndex, ValuesKind};
 use crate::reader::{Reader, Stem};
@@ -52,57 +53,58 @@ impl<'a> DocValues<'a> {
     }
 }
 
-/// The files of one format and generation.
-struct Files<'a> {
+/// The data files of one format and generation.
+#[derive(Clone, Copy)]
+pub(crate) struct Files<'a> {
     values: Input<'a>,
     skip_indexes: Input<'a>,
     sets: Input<'a>,
-    /// Each entry, with where it lies.
-    entries: Vec<(&'a FieldInfo, (raw::DocValuesEntry, Input<'a>))>,
 }
 
-impl<'a> Files<'a> {
-    fn open(reader: &Reader<'a>, stem: &Stem) -> Result<Self, Error> {
-        reader.expect_stock(stem, "dvm")?;
-        let is_meta = |codec: &str, version| {
-            (codec == "Lucene90DocValuesMetadata" && version <= 3).then_some(version)
-        };
-        let (mut meta, version) = reader.identified(stem, "dvm", is_meta)?;
-        let values = reader.data(stem, "dvd", ("Lucene90DocValuesData", version))?;
-        let since = |first, extension, codec| match version >= first {
-            true => reader.data(stem, extension, (codec, version)),
-            false => Ok(values),
-        };
-        let (skip_indexes, sets) = (
-            since(1, "dvs", "Lucene90DocValuesSkipIndex")?,
-            since(3, "dvp", "Lucene90DocValuesDISI")?,
-        );
-        let mut entries = Vec::new();
-        while let (at, number @ (..=-2 | 0..)) = (meta, read!(meta, FieldNumber)?) {
-            let field = reader.numbered(number as u32, |_| true);
-            let has_skip_index = field.is_some_and(|it| it.skip_index == Some(SkipIndex::Range));
-            reader.turn_to(field);
-            entries.push((
-                (number as u32).into(),
-                (parse!(meta, DocValuesEntry(u64::from(version), has_skip_index))?, at),
-            ));
-        }
-        reader.turn_to(None);
-        meta.finish()?;
-        let path = &meta.file().path;
-        let entries = reader.paired(path, entries, |it| it.doc_values != DocValuesType::None)?;
-        reader.complete(path, &entries, |it| stems_of(reader, it).contains(stem))?;
-        for (field, (entry, at)) in &entries {
-            let what = format!("the kind of {:?}", field.name);
-            at.expect(
-                &raw::rules::FIELDS_AGREE,
-                &what,
-                ValuesKind::name(entry.kind),
-                field.doc_values.name(),
-            )?;
-        }
-        Ok(Self { values, skip_indexes, sets, entries })
+/// What `.dvm` says of one field, where it says that, and the files that it says it of.
+pub(crate) type Entry<'a> = (raw::DocValuesEntry, Input<'a>, Files<'a>);
+
+fn open<'a>(reader: &Reader<'a>, stem: &Stem) -> Result<Entries<'a, Entry<'a>>, Error> {
+    reader.expect_stock(stem, "dvm")?;
+    let is_meta = |codec: &str, version| {
+        (codec == "Lucene90DocValuesMetadata" && version <= 3).then_some(version)
+    };
+    let (mut meta, version) = reader.identified(stem, "dvm", is_meta)?;
+    let values = reader.data(stem, "dvd", ("Lucene90DocValuesData", version))?;
+    let since = |first, extension, codec| match version >= first {
+        true => reader.data(stem, extension, (codec, version)),
+        false => Ok(values),
+    };
+    let files = Files {
+        values,
+        skip_indexes: since(1, "dvs", "Lucene90DocValuesSkipIndex")?,
+        sets: since(3, "dvp", "Lucene90DocValuesDISI")?,
+    };
+    let mut entries = Vec::new();
+    while let (at, number @ (..=-2 | 0..)) = (meta, read!(meta, FieldNumber)?) {
+        let field = reader.numbered(number as u32, |_| true);
+        let has_skip_index = field.is_some_and(|it| it.skip_index == Some(SkipIndex::Range));
+        reader.turn_to(field);
+        entries.push((
+            (number as u32).into(),
+            (parse!(meta, DocValuesEntry(u64::from(version), has_skip_index))?, at, files),
+        ));
     }
+    reader.turn_to(None);
+    meta.finish()?;
+    let path = &meta.file().path;
+    let entries = reader.paired(path, entries, |it| it.doc_values != DocValuesType::None)?;
+    reader.complete(path, &entries, |it| stems_of(reader, it).contains(stem))?;
+    for (field, (entry, at, _)) in &entries {
+        let what = format!("the kind of {:?}", field.name);
+        at.expect(
+            &raw::rules::FIELDS_AGREE,
+            &what,
+            ValuesKind::name(entry.kind),
+            field.doc_values.name(),
+        )?;
+    }
+    Ok(entries)
 }
 
 /// The files that hold the values of `field`, but for their generation.
@@ -135,9 +137,9 @@ impl<'a> Reader<'a> {
     pub fn doc_values(&self, field: &FieldInfo) -> Result<Option<DocValues<'a>>, Error> {
         let mut layers = Vec::new();
         for stem in stems_of(self, field) {
-            let files = Files::open(self, &stem)?;
-            for (_, (entry, at)) in files.entries.iter().filter(|it| it.0.number == field.number) {
-                layers.push(Column::open(&files, entry, *at, self.documents)?);
+            let known = self.known.doc_values.entry(&stem, field, || open(self, &stem))?;
+            if let Some((entry, at, files)) = known.as_deref() {
+                layers.push(Column::open(files, entry, *at, self.documents)?);
             }
         }
         Ok((!layers.is_empty()).then_some(DocValues { layers }))

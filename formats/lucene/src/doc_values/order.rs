@@ -40,76 +40,87 @@ fn sortable_double(bits: i64) -> i64 {
     bits ^ (bits >> 63 & i64::MAX)
 }
 
-impl<'a> Key<'a> {
-    fn new(reader: &Reader<'a>, order: &SortOrder, path: &str) -> Result<Self, Error> {
-        let number = |missing: &Option<MissingValue>, kind: &str| match missing {
+/// What a key of any class says of its field.
+struct Declared<'o> {
+    field: &'o str,
+    direction: Direction,
+    selector: u32,
+    missing: Rank<'static>,
+    /// Lucene's name for the type that its stored numbers compare as.
+    compared_as: &'o str,
+    takes: &'static [DocValuesType],
+}
+
+impl<'o> Declared<'o> {
+    fn of(order: &'o SortOrder) -> Self {
+        use DocValuesType::{Binary, Numeric, Sorted, SortedNumeric, SortedSet};
+        let given = |missing: &Option<MissingValue>, otherwise| match missing {
             Some(MissingValue::Narrow(it)) => Rank::Number((*it).into()),
             Some(MissingValue::Wide(it)) => Rank::Number(*it),
-            Some(MissingValue::End(crate::raw::End::Last)) => Rank::Last,
-            _ if kind == "STRING" => Rank::First,
-            _ => Rank::Number(0),
+            Some(MissingValue::End(raw::End::Last)) => Rank::Last,
+            _ => otherwise,
         };
-        let place = |missing| if missing == MissingPlace::Last { Rank::Last } else { Rank::First };
-        use DocValuesType::*;
-        let (name, direction, selector, missing, kind, takes) = match order {
+        let placed = |missing| if missing == MissingPlace::Last { Rank::Last } else { Rank::First };
+        let key = |field: &'o String, direction, missing, takes| Self {
+            field,
+            direction,
+            selector: 0,
+            missing,
+            compared_as: "LONG",
+            takes,
+        };
+        match order {
             SortOrder::Value(it) if it.type_ == "STRING" => {
-                (&it.field, it.direction, 0, number(&it.missing, "STRING"), "LONG", [Sorted; 2])
+                key(&it.field, it.direction, given(&it.missing, Rank::First), &[Sorted])
             }
-            SortOrder::Value(it) => {
-                (&it.field, it.direction, 0, number(&it.missing, ""), &*it.type_, [Numeric; 2])
-            }
-            // These are stored so that they sort as integers.
-            SortOrder::Numbers(it) => {
-                let kind = match &*it.type_ {
+            SortOrder::Value(it) => Self {
+                compared_as: &it.type_,
+                ..key(&it.field, it.direction, given(&it.missing, Rank::Number(0)), &[Numeric])
+            },
+            SortOrder::Numbers(it) => Self {
+                selector: it.selector,
+                // These are stored so that they sort as integers.
+                compared_as: match &*it.type_ {
                     "FLOAT" => "INT",
                     "DOUBLE" => "LONG",
                     other => other,
-                };
-                (
+                },
+                ..key(
                     &it.field,
                     it.direction,
-                    it.selector,
-                    number(&it.missing, ""),
-                    kind,
-                    [Numeric, SortedNumeric],
+                    given(&it.missing, Rank::Number(0)),
+                    &[Numeric, SortedNumeric],
                 )
-            }
-            SortOrder::Terms(it) => (
-                &it.field,
-                it.direction,
-                it.selector,
-                place(it.missing),
-                "LONG",
-                [Sorted, SortedSet],
-            ),
-            SortOrder::Binary(it) => {
-                (&it.field, it.direction, 0, place(it.missing), "LONG", [Binary; 2])
-            }
-        };
-        let field = reader.field(name);
-        let sortable: fn(i64) -> i64 = match kind {
-            _ if field
-                .is_some_and(|it| it.doc_values != None && !takes.contains(&it.doc_values)) =>
-            {
-                return Err(broken(
-                    &rules::DOCUMENTS_SORTED,
-                    path,
-                    format!("{name:?} has doc values of another kind than its key needs"),
-                ));
-            }
+            },
+            SortOrder::Terms(it) => Self {
+                selector: it.selector,
+                ..key(&it.field, it.direction, placed(it.missing), &[Sorted, SortedSet])
+            },
+            SortOrder::Binary(it) => key(&it.field, it.direction, placed(it.missing), &[Binary]),
+        }
+    }
+}
+
+impl<'a> Key<'a> {
+    fn new(reader: &Reader<'a>, order: &SortOrder, path: &str) -> Result<Self, Error> {
+        let Declared { field: name, direction, selector, missing, compared_as, takes } =
+            Declared::of(order);
+        let field = reader.field(name).filter(|it| it.doc_values != DocValuesType::None);
+        if field.is_some_and(|it| !takes.contains(&it.doc_values)) {
+            let message = format!("{name:?} has doc values of another kind than its key needs");
+            return Err(broken(&rules::DOCUMENTS_SORTED, path, message));
+        }
+        let sortable: fn(i64) -> i64 = match compared_as {
             "LONG" => |number| number,
             "INT" => |number| (number as i32).into(),
             "FLOAT" => sortable_float,
             "DOUBLE" => sortable_double,
-            _ => {
-                return Err(broken(
-                    &rules::KNOWN_FORMAT,
-                    path,
-                    format!("a sort key has the type {kind:?}"),
-                ));
+            other => {
+                let message = format!("a sort key has the type {other:?}");
+                return Err(broken(&rules::KNOWN_FORMAT, path, message));
             }
         };
-        let values = field.map_or(Ok(Option::None), |it| reader.doc_values(it))?;
+        let values = field.map_or(Ok(None), |it| reader.doc_values(it))?;
         Ok(Self { values, direction, selector, missing, sortable })
     }
 

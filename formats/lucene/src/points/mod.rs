@@ -2,10 +2,13 @@
 
 mod leaf;
 
+use std::sync::Arc;
+
 use segspec_runtime::Error;
 
 use self::leaf::Leaf;
 use crate::check::{Counts, Tally};
+use crate::entries::Entries;
 use crate::folder::broken;
 use crate::input::{Input, Outcome, read};
 use crate::numbers::Seen;
@@ -108,9 +111,18 @@ impl<'a, F: FnMut(Input<'a>, &Cell) -> Outcome<()>> Descent<'_, 'a, F> {
 }
 
 /// Whether `low` is at most `high` in each dimension of `size` bytes that both have.
-#[inline]
+#[inline(always)]
 fn is_below(low: &[u8], high: &[u8], size: u64) -> bool {
-    low.chunks(size as usize).zip(high.chunks(size as usize)).all(|(low, high)| low <= high)
+    #[inline(always)]
+    fn in_each(low: &[u8], high: &[u8], size: usize) -> bool {
+        low.chunks_exact(size).zip(high.chunks_exact(size)).all(|(low, high)| low <= high)
+    }
+    // With a constant size, bytes are compared as one number.
+    match size {
+        4 => in_each(low, high, 4),
+        8 => in_each(low, high, 8),
+        _ => in_each(low, high, size as usize),
+    }
 }
 
 impl<'a> Points<'a> {
@@ -202,7 +214,7 @@ impl<'a> Points<'a> {
     }
 }
 
-fn open<'a>(reader: &Reader<'a>) -> Result<Vec<(&'a FieldInfo, Points<'a>)>, Error> {
+fn open<'a>(reader: &Reader<'a>) -> Result<Entries<'a, Points<'a>>, Error> {
     let stem = Stem::default();
     let (path, meta) = reader.metadata::<raw::PointsMeta>(&stem, "kdm")?;
     let index = reader.data(&stem, "kdi", ("Lucene90PointsFormatIndex", meta.header.version))?;
@@ -232,9 +244,11 @@ fn open<'a>(reader: &Reader<'a>) -> Result<Vec<(&'a FieldInfo, Points<'a>)>, Err
 
 impl<'a> Reader<'a> {
     /// The points of `field`, if it has any.
-    pub fn points(&self, field: &FieldInfo) -> Result<Option<Points<'a>>, Error> {
-        let all = if field.point_dimensions > 0 { open(self)? } else { Vec::new() };
-        Ok(all.into_iter().find(|it| it.0.number == field.number).map(|it| it.1))
+    pub fn points(&self, field: &FieldInfo) -> Result<Option<Arc<Points<'a>>>, Error> {
+        if field.point_dimensions == 0 {
+            return Ok(None);
+        }
+        self.known.points.entry(&Stem::default(), field, || open(self))
     }
 }
 

@@ -41,12 +41,21 @@ pub fn decode_patched(block: &PatchedBlockView<'_>, out: &mut [u32]) {
     }
 }
 
-/// Room for the documents of a block, and for vectors that run over.
-pub type Documents = [u32; LARGEST + WINDOW];
+/// Room for the numbers of a block, and for vectors that run over.
+pub type Numbers = [u32; LARGEST + WINDOW];
+
+#[inline(always)]
+pub(crate) fn total(numbers: &[u32]) -> u64 {
+    numbers.iter().map(|&it| u64::from(it)).sum()
+}
 
 /// Turns `gaps` into the documents that follow `last`. Gives the last of them, unless a gap is 0.
+/// In Lucene99, the first gap of a term is `from_zero`.
 #[inline]
-pub(crate) fn add_gaps(gaps: &mut [u32], last: i64) -> Option<i64> {
+pub(crate) fn add_gaps(gaps: &mut [u32], last: i64, from_zero: bool) -> Option<i64> {
+    if from_zero && last < 0 {
+        gaps[0] = gaps[0].saturating_add(1);
+    }
     let (least, greatest) = ids::running_sums(gaps, last as u32);
     let total = match greatest {
         // So many gaps cannot add up to 2^32.
@@ -68,12 +77,9 @@ pub fn decode_documents(
     block: &GapBlockView<'_>,
     size: usize,
     last: i64,
-    out: &mut Documents,
+    out: &mut Numbers,
 ) -> Option<i64> {
-    let (GapBlockView::Lucene99(gaps)
-    | GapBlockView::Lucene912(gaps)
-    | GapBlockView::Lucene101(gaps)
-    | GapBlockView::Lucene104(gaps)) = block;
+    let gaps = gaps_of(block);
     if let Some(words) = gaps.bit_set {
         let count = ids::set_bits(words.bytes(), (last + 1) as u32, out)?;
         return (count == size).then(|| out[size - 1].into());
@@ -82,14 +88,28 @@ pub fn decode_documents(
         Some(gaps) => gaps.unpack(out),
         None => out[..size].fill(1),
     }
-    count_from_minus_one(matches!(block, GapBlockView::Lucene99(_)), last, out);
-    add_gaps(&mut out[..size], last)
+    add_gaps(&mut out[..size], last, matches!(block, GapBlockView::Lucene99(_)))
 }
 
-/// In Lucene99, the first gap of a term is from 0.
-#[inline]
-pub(crate) fn count_from_minus_one(is_lucene99: bool, last: i64, gaps: &mut Documents) {
-    gaps[0] = gaps[0].saturating_add(u32::from(is_lucene99 && last < 0));
+/// The first document from `target` on in a block that follows `last`, if that is a bit set.
+#[inline(always)]
+pub(crate) fn search_bit_set(block: &GapBlockView<'_>, last: i64, target: u32) -> Option<i64> {
+    let (words, place) =
+        (gaps_of(block).bit_set?, u64::try_from(i64::from(target) - last - 1).ok()?);
+    let (mut number, mut word) = (place / 64, words.get(place / 64)? & u64::MAX << (place % 64));
+    while word == 0 {
+        (number, word) = (number + 1, words.get(number + 1)?);
+    }
+    Some(last + 1 + number as i64 * 64 + i64::from(word.trailing_zeros()))
+}
+
+#[inline(always)]
+fn gaps_of<'b, 'a>(block: &'b GapBlockView<'a>) -> &'b raw::GapsView<'a> {
+    let (GapBlockView::Lucene99(gaps)
+    | GapBlockView::Lucene912(gaps)
+    | GapBlockView::Lucene101(gaps)
+    | GapBlockView::Lucene104(gaps)) = block;
+    gaps
 }
 
 fn width_of(number: u32) -> u32 {

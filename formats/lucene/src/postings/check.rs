@@ -38,12 +38,40 @@ impl<'c, 'a> Checker<'c, 'a> {
     }
 
     /// Gives the offsets at which the postings of `term` end.
+    #[inline(always)]
     pub fn check(&mut self, term: &TermInfo) -> Outcome<[u64; 3]> {
-        let format = &self.postings.format;
-        let has_positions = format.features.has_positions;
-        let has_skip_list = format.has_skip_lists() && term.documents as usize > format.block;
         self.postings.start(term)?;
-        if term.documents as usize >= self.postings.format.block {
+        let mut end = term.offsets[0];
+        // Half the words of a text occur once, and such a one has nothing to add up or to skip.
+        if term.tokens == 1 {
+            self.each_occurrence().map_err(|it| about("block 0", it))?;
+        } else {
+            end = self.blocks(term)?;
+        }
+        let Postings { positions, format, .. } = &self.postings;
+        let features = format.features;
+        if !features.has_positions {
+            return Ok([end, term.offsets[1], term.offsets[2]]);
+        }
+        positions.finish()?;
+        let [positions, extras] = positions.ends();
+        Ok([end, positions, if features.has_extras { extras } else { term.offsets[2] }])
+    }
+
+    #[inline(always)]
+    fn each_occurrence(&mut self) -> Outcome<()> {
+        while let Some(document) = self.postings.next_document()? {
+            self.seen.insert(document.into());
+            self.postings.occurrences(|_| {})?;
+        }
+        Ok(())
+    }
+
+    /// Gives the offset at which they end in `.doc`.
+    fn blocks(&mut self, term: &TermInfo) -> Outcome<u64> {
+        let format = &self.postings.format;
+        let has_skip_list = format.has_skip_lists() && term.documents as usize > format.block;
+        if term.documents as usize >= format.block {
             self.frontiers.iter_mut().for_each(Frontier::clear);
         }
         if has_skip_list {
@@ -57,26 +85,16 @@ impl<'c, 'a> Checker<'c, 'a> {
         }
         if tokens != term.tokens {
             let message = format!("it has {tokens} tokens, and not {}", term.tokens);
-            return Err(self
-                .postings
-                .input_at(self.postings.block_at)
-                .broken(&rules::FREQUENCIES_MATCH, message));
+            let at = self.postings.input_at(self.postings.block_at);
+            return Err(at.broken(&rules::FREQUENCIES_MATCH, message));
         }
-        let mut ends = term.offsets;
-        ends[0] =
+        let end =
             if has_skip_list { self.end_of_skip_list(term)? } else { self.postings.input.offset() };
-        if has_positions {
-            self.postings.positions.finish()?;
-            let files = self.postings.format.features.files();
-            ends[1..files].copy_from_slice(&self.postings.positions.ends()[..files - 1]);
-        }
         if has_large_positions {
             self.postings.start(term)?;
-            while self.postings.next_document()?.is_some() {
-                self.postings.occurrences(|_| {})?;
-            }
+            self.each_occurrence()?;
         }
-        Ok(ends)
+        Ok(end)
     }
 
     /// Checks the next block, which may have up to `most` tokens. Gives how many it has.
@@ -86,10 +104,13 @@ impl<'c, 'a> Checker<'c, 'a> {
         let Postings { documents, frequencies, len, accounted, positions, format, .. } =
             &mut self.postings;
         let (documents, frequencies) = (&documents[..*len], &frequencies[..*len]);
-        documents.iter().for_each(|&it| self.seen.insert(it.into()));
-        let tokens: u64 = frequencies.iter().map(|&it| u64::from(it)).sum();
-        let is_in_range = |it: &u32| it.wrapping_sub(1) < i32::MAX as u32;
-        if tokens > most || !frequencies.iter().fold(true, |all, it| all & is_in_range(it)) {
+        let (mut tokens, mut are_in_range) = (0, true);
+        for (&document, &frequency) in documents.iter().zip(frequencies) {
+            self.seen.insert(document.into());
+            tokens += u64::from(frequency);
+            are_in_range &= frequency as i32 > 0;
+        }
+        if tokens > most || !are_in_range {
             let message =
                 format!("it has {tokens} tokens of the {most} that are left, or a frequency of 0");
             return Err(self

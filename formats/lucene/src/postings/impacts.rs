@@ -17,23 +17,20 @@ impl Frontier {
 
     /// Makes it that of one block.
     pub fn set(&mut self, frequencies: &[u32], norms: &[i64]) {
-        /// Most frequencies are below this, and the least norm of each is found with no branch.
+        /// Most frequencies are below this. Their least norms rule out most pairs at once.
         const USUAL: usize = 16;
         let mut least = [u64::MAX; USUAL];
-        let mut met = 0_u32;
         self.clear();
         for (&frequency, &norm) in frequencies.iter().zip(norms) {
-            match frequency as usize {
-                usual @ ..USUAL => {
-                    (least[usual], met) = (least[usual].min(norm as u64), met | 1 << usual)
-                }
-                _ => self.add(frequency, norm as u64),
+            let norm = norm as u64;
+            match least.get_mut(frequency as usize).filter(|_| norm < u64::MAX) {
+                Some(least) if norm < *least => *least = norm,
+                Some(_) => {}
+                None => self.add(frequency, norm),
             }
         }
-        (0..USUAL)
-            .rev()
-            .filter(|it| met >> it & 1 == 1)
-            .for_each(|it| self.add(it as u32, least[it]));
+        let met = (0..USUAL).rev().filter(|&it| least[it] < u64::MAX);
+        met.for_each(|it| self.add(it as u32, least[it]));
     }
 
     fn insert(&mut self, frequency: u32, norm: u64) {

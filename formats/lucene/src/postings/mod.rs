@@ -1,5 +1,6 @@
 //! The documents that hold a term.
 
+mod advance;
 pub mod blocks;
 pub(crate) mod check;
 pub(crate) mod format;
@@ -7,20 +8,18 @@ mod impacts;
 mod positions;
 mod skips;
 
-use std::hint::select_unpredictable;
-
 pub(crate) use positions::LAST_POSITION;
 pub use positions::Occurrence;
 
 use segspec_runtime::Finding;
-use segspec_runtime::simd::ids::{WINDOW, count_below};
+use segspec_runtime::simd::ids::WINDOW;
 
-use self::blocks::{Documents, LARGEST};
+use self::blocks::{LARGEST, Numbers, total};
 use self::format::Format;
 use self::positions::Positions;
-use self::skips::{GROUP, Skip, SkipList, State};
+use self::skips::{Skip, SkipList};
 use crate::input::{Input, Outcome, read};
-use crate::raw::rules;
+use crate::raw::{GapBlockView, rules};
 use crate::terms::TermInfo;
 
 /// How much of the postings is wanted. Each adds to the one before, and takes more time.
@@ -58,8 +57,11 @@ pub struct Postings<'a> {
     /// Where the current block starts.
     block_at: u64,
     /// Those of the block, and then some that are above any target.
-    documents: Documents,
+    documents: Numbers,
     frequencies: [u32; LARGEST],
+    /// The places in a tail whose frequency is stored, and room for those.
+    repeated: [u8; LARGEST],
+    scratch: Numbers,
     len: usize,
     next: usize,
     /// The documents of the block whose positions have been read, or are known to be behind.
@@ -67,6 +69,9 @@ pub struct Postings<'a> {
     /// The documents of the blocks that are still to come, and the one before them.
     left: u32,
     last: i64,
+    /// The current block and the document before it, while that is a bit set that is only searched.
+    /// `documents` then has just the one that was found.
+    searched: Option<(GapBlockView<'a>, i64)>,
     block_skip: Skip<'a>,
     group_skip: Skip<'a>,
     skip_list: SkipList<'a>,
@@ -89,11 +94,14 @@ impl<'a> Postings<'a> {
             block_at: 0,
             documents: [0; _],
             frequencies: [1; _],
+            repeated: [0; _],
+            scratch: [0; _],
             len: 0,
             next: 0,
             accounted: 0,
             left: 0,
             last: -1,
+            searched: None,
             block_skip: Skip::before(&term, -1, input),
             group_skip: Skip::before(&term, -1, input),
             skip_list: SkipList::default(),
@@ -103,11 +111,11 @@ impl<'a> Postings<'a> {
     }
 
     /// Goes to before the first document of `term`, which must be one of this field.
-    #[inline]
+    #[inline(always)]
     pub fn start(&mut self, term: &TermInfo) -> Outcome<()> {
         self.input = self.format.files.bodies[0].at(term.offsets[0])?;
         (self.term, self.left, self.last) = (*term, term.documents, -1);
-        (self.len, self.next, self.accounted) = (0, 0, 0);
+        (self.len, self.next, self.accounted, self.searched) = (0, 0, 0, None);
         if term.documents as usize >= self.format.block {
             self.block_skip = Skip::before(term, -1, self.input);
             self.group_skip = self.block_skip;
@@ -126,42 +134,21 @@ impl<'a> Postings<'a> {
         Ok(Some(self.documents[(self.next - 1) % LARGEST]))
     }
 
-    /// Goes on to the first later document that is `target` or above, by way of the skip data.
-    #[inline(always)]
-    pub fn advance(&mut self, target: u32) -> Outcome<Option<u32>> {
-        while self.next == self.len || self.last < target.into() {
-            if !self.load(target)? {
-                return Ok(None);
-            }
-        }
-        while let Some(near) = self.documents[self.next..].first_chunk() {
-            // For a short way, this has half the latency of vectors.
-            if near[3] >= target {
-                self.next += near[..3].iter().filter(|&&it| it < target).count();
-                break;
-            } else if near[WINDOW - 1] >= target {
-                self.next += count_below(near, target);
-                break;
-            }
-            self.next += WINDOW;
-        }
-        self.next += 1;
-        Ok(Some(self.documents[(self.next - 1) % LARGEST]))
-    }
-
     /// Goes to the end of the next block, and gives all of it. This is the fastest way to read
     /// everything, since nothing branches on each document.
-    #[inline]
+    #[inline(always)]
     pub fn next_block(&mut self) -> Outcome<Option<PostingsBlock<'_>>> {
+        self.searched = None;
         if !self.load(0)? {
             return Ok(None);
         }
         (self.next, self.accounted) = (self.len, self.len);
         let (documents, frequencies) = (&self.documents[..self.len], &self.frequencies[..self.len]);
-        if self.wants_positions {
-            self.positions.read_all(frequencies, &mut self.block_positions)?;
-        }
-        Ok(Some(PostingsBlock { documents, frequencies, positions: &self.block_positions }))
+        let positions = match self.wants_positions {
+            true => self.positions.read_all(frequencies, &mut self.block_positions)?,
+            false => &[],
+        };
+        Ok(Some(PostingsBlock { documents, frequencies, positions }))
     }
 
     /// How often the term occurs in the current document. It is 1 unless that is kept and wanted.
@@ -184,16 +171,32 @@ impl<'a> Postings<'a> {
     }
 
     fn account_for(&mut self, documents: usize) {
-        let unread = &self.frequencies[self.accounted..documents];
-        self.positions.behind += unread.iter().map(|&it| u64::from(it)).sum::<u64>();
+        self.positions.behind += total(&self.frequencies[self.accounted..documents]);
         self.accounted = documents;
     }
 
     /// Reads the first block that may have `target`, if there is one.
+    #[inline(always)]
     fn load(&mut self, target: u32) -> Outcome<bool> {
-        if self.wants_positions {
+        if self.left == 0 && self.searched.is_none() {
+            (self.len, self.next, self.accounted) = (0, 0, 0);
+            return Ok(false);
+        } else if self.term.documents > 1 {
+            return self.load_stored(target);
+        }
+        self.documents[0] = self.term.only_document;
+        self.frequencies[0] = if self.wants_frequencies { self.term.tokens as u32 } else { 1 };
+        self.accept(self.input.offset(), 1, Some(self.term.only_document.into()))
+    }
+
+    fn load_stored(&mut self, target: u32) -> Outcome<bool> {
+        if self.searched.is_some() && self.search_on(target)? {
+            return Ok(true);
+        }
+        if self.wants_positions && self.accounted < self.len {
             self.account_for(self.len);
         }
+        let is_far = self.is_far(target);
         (self.len, self.next, self.accounted) = (0, 0, 0);
         if self.left as usize >= self.format.block {
             self.skip_to(target)?;
@@ -201,15 +204,15 @@ impl<'a> Postings<'a> {
         let (at, count) = (self.input.offset(), self.format.block.min(self.left as usize));
         let last = match count {
             0 => return Ok(false),
-            _ if self.term.documents == 1 => {
-                self.documents[0] = self.term.only_document;
-                self.frequencies[0] =
-                    if self.wants_frequencies { self.term.tokens as u32 } else { 1 };
-                Some(self.term.only_document.into())
-            }
-            _ if count == self.format.block => self.read_block()?,
+            _ if count == self.format.block => return self.load_block(is_far.then_some(target)),
             _ => self.read_tail(count)?,
         };
+        self.accept(at, count, last)
+    }
+
+    /// Makes the `count` documents that were read `at` that offset the current block.
+    #[inline(always)]
+    fn accept(&mut self, at: u64, count: usize, last: Option<i64>) -> Outcome<bool> {
         let Some(last) = last.filter(|&it| it < self.format.documents.into()) else {
             return Err(self.out_of_order(at, count, last));
         };
@@ -238,96 +241,54 @@ impl<'a> Postings<'a> {
         file.at(offset).unwrap_or(file)
     }
 
-    fn read_block(&mut self) -> Outcome<Option<i64>> {
+    /// If a `far` target is all that is wanted of it, a bit set is only searched.
+    fn load_block(&mut self, far: Option<u32>) -> Outcome<bool> {
         let Format { generation, block: size, features, .. } = self.format;
-        let block = read!(self.input, GapBlock(generation))?;
-        let last = blocks::decode_documents(&block, size, self.last, &mut self.documents);
+        let (at, block) = (self.input.offset(), read!(self.input, GapBlock(generation))?);
+        let before = self.last;
+        if far.is_some_and(|target| self.search(&block, before, target)) {
+            (self.block_at, self.searched) = (at, Some((block, before)));
+            return self.jump(size as u32, self.block_skip.state).map(|()| true);
+        }
+        let last = blocks::decode_documents(&block, size, before, &mut self.documents);
         if self.wants_frequencies {
-            blocks::decode_patched(
-                &read!(self.input, PatchedBlock(generation))?,
-                &mut self.frequencies[..size],
-            );
+            let frequencies = read!(self.input, PatchedBlock(generation))?;
+            blocks::decode_patched(&frequencies, &mut self.frequencies[..size]);
         } else if !self.format.has_skip_lists() && features.has_frequencies {
             self.input = self.input.at(self.block_skip.state.offsets[0])?;
         } else if features.has_frequencies {
             read!(self.input, PatchedBlock(generation))?;
         }
-        Ok(last)
+        self.accept(at, size, last)
     }
 
     fn read_tail(&mut self, count: usize) -> Outcome<Option<i64>> {
-        let codes = &mut self.documents[..count];
-        read!(self.input, Grouped(count as u64))?.unpack(codes);
-        if self.wants_frequencies {
-            let (repeated, frequencies) =
-                (codes.iter().map(|code| 1 - code % 2).sum::<u32>(), &mut self.frequencies);
-            read!(self.input, Varints(u64::from(repeated)))?.unpack(frequencies);
-            // Each moves to a place that is no earlier, so none is overwritten before it has moved.
-            let mut left = repeated as usize;
-            for (place, code) in codes.iter().enumerate().rev() {
-                left -= 1 - *code as usize % 2;
-                frequencies[place % LARGEST] =
-                    select_unpredictable(code % 2 == 0, frequencies[left % LARGEST], 1);
+        read!(self.input, Grouped(count as u64))?.unpack(&mut self.documents);
+        let from_zero = self.format.has_skip_lists();
+        if !self.wants_frequencies {
+            let (gaps, shift) =
+                (&mut self.documents[..count], u32::from(self.format.features.has_frequencies));
+            gaps.iter_mut().for_each(|code| *code >>= shift);
+            return Ok(blocks::add_gaps(gaps, self.last, from_zero));
+        }
+        // One loop does it all, since most tails are so short that ending a loop is what costs.
+        let (mut last, mut are_distinct, mut repeats) = (self.last, true, 0);
+        let mut document = last + i64::from(from_zero && last < 0);
+        for (place, (slot, frequency)) in
+            self.documents[..count].iter_mut().zip(&mut self.frequencies).enumerate()
+        {
+            (*frequency, self.repeated[repeats % LARGEST]) = (1, place as u8);
+            repeats += 1 - *slot as usize % 2;
+            document += i64::from(*slot / 2);
+            are_distinct &= document > last;
+            (*slot, last) = (document as u32, document);
+        }
+        if repeats > 0 {
+            read!(self.input, Varints(repeats as u64))?.unpack(&mut self.scratch);
+            for (&place, &frequency) in self.repeated[..repeats].iter().zip(&self.scratch) {
+                self.frequencies[usize::from(place)] = frequency;
             }
         }
-        if self.format.features.has_frequencies {
-            codes.iter_mut().for_each(|code| *code /= 2);
-        }
-        blocks::count_from_minus_one(self.format.has_skip_lists(), self.last, &mut self.documents);
-        Ok(blocks::add_gaps(&mut self.documents[..count], self.last))
-    }
-
-    /// Passes the full blocks that end before `target`, and the skip entries before the next.
-    fn skip_to(&mut self, target: u32) -> Outcome<()> {
-        let (size, features) = (self.format.block as u32, self.format.features);
-        if self.format.has_skip_lists() {
-            if self.left > size && i64::from(target) > self.last + i64::from(size) {
-                if self.skip_list.levels.is_empty() {
-                    self.skip_list.open(&self.format, &self.term)?;
-                }
-                let (blocks, state) = self.skip_list.skip_to(target, features)?;
-                if let Some(passed @ 1..) =
-                    self.left.checked_sub(self.term.documents - blocks * size)
-                {
-                    self.jump(passed, state)?;
-                }
-            }
-            return Ok(());
-        }
-        let group = GROUP as u32 * size;
-        while self.left >= size {
-            let done = self.term.documents - self.left;
-            let rest_of_group = group - (done & (group - 1));
-            if self.left >= rest_of_group {
-                if rest_of_group == group {
-                    self.group_skip.read_group(&mut self.input, features)?;
-                }
-                if self.group_skip.state.last_document < target.into() {
-                    self.block_skip.state = self.group_skip.state;
-                    self.jump(rest_of_group, self.group_skip.state)?;
-                    continue;
-                }
-            }
-            self.block_skip.read_block(&mut self.input, features, self.wants_skip_details)?;
-            if self.block_skip.state.last_document >= target.into() {
-                break;
-            }
-            self.jump(size, self.block_skip.state)?;
-        }
-        Ok(())
-    }
-
-    #[inline]
-    fn jump(&mut self, passed: u32, state: State) -> Outcome<()> {
-        if state.last_document <= self.last || state.last_document >= self.format.documents.into() {
-            let message = format!(
-                "a skip entry leads from document {} to {}",
-                self.last, state.last_document
-            );
-            return Err(self.input.broken(&rules::SKIPS_MATCH, message));
-        }
-        self.input = self.input.at(state.offsets[0])?;
-        (self.left, self.last) = (self.left - passed, state.last_document);
-        if self.wants_positions { self.positions.jump(&self.term, &state) } else { Ok(()) }
+        Ok(are_distinct.then_some(last))
     }
 }

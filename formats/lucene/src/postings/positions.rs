@@ -1,6 +1,8 @@
 //! The positions of a term, with their offsets and payloads.
 
-use super::blocks::{LARGEST, decode_patched};
+use segspec_runtime::simd::ids::{RESTART, sums_by_run};
+
+use super::blocks::{LARGEST, Numbers, decode_patched, total};
 use super::format::{Features, Format};
 use super::skips::State;
 use crate::input::{Input, Outcome, read};
@@ -34,7 +36,7 @@ pub struct Positions<'a> {
     tail_at: Option<u64>,
     /// The positions of the tail, until it has been read.
     tail: usize,
-    gaps: [u32; LARGEST],
+    gaps: Numbers,
     payload_sizes: [u32; LARGEST],
     start_gaps: [u32; LARGEST],
     lengths: [u32; LARGEST],
@@ -46,8 +48,10 @@ pub struct Positions<'a> {
     pub behind: u64,
 }
 
-fn total(numbers: &[u32]) -> u64 {
-    numbers.iter().map(|&it| u64::from(it)).sum()
+/// `gap.min(RESTART - 1)`, in a form that is fast in any vector instructions.
+#[inline(always)]
+fn saturated(gap: u32) -> u32 {
+    (gap | (gap as i32 >> 31) as u32) & !RESTART
 }
 
 impl<'a> Positions<'a> {
@@ -75,14 +79,14 @@ impl<'a> Positions<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn start(&mut self, term: &TermInfo) -> Outcome<()> {
         let has_tail_at = term.tokens != self.block as u64;
         self.tail_at = has_tail_at.then(|| term.offsets[1].saturating_add(term.position_tail));
         self.jump(term, &State { offsets: term.offsets, ..State::default() })
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn jump(&mut self, term: &TermInfo, state: &State) -> Outcome<()> {
         self.rest[0] = self.files[0].at(state.offsets[1])?;
         if self.wants_extras {
@@ -106,7 +110,7 @@ impl<'a> Positions<'a> {
         }
         self.len = self.block;
         let ([positions, extras], generation, size) = (&mut self.rest, self.generation, self.block);
-        let block = |input: &mut Input<'_>, out: &mut [u32; LARGEST]| {
+        let block = |input: &mut Input<'_>, out: &mut [u32]| {
             let block = read!(input, PatchedBlock(generation))?;
             is_wanted.then(|| decode_patched(&block, &mut out[..size]));
             Outcome::Ok(())
@@ -187,36 +191,54 @@ impl<'a> Positions<'a> {
         Ok(())
     }
 
-    /// Fills `out` with the positions in documents that have these `frequencies`.
-    #[inline]
-    pub fn read_all(&mut self, frequencies: &[u32], out: &mut Vec<u32>) -> Outcome<()> {
-        /// No gap has this bit, so it can mark where a document starts.
-        const FIRST: u32 = 1 << 31;
+    /// The positions in documents that have these `frequencies`. They are put into `room`.
+    #[inline(always)]
+    pub fn read_all<'r>(
+        &mut self,
+        frequencies: &[u32],
+        room: &'r mut Vec<u32>,
+    ) -> Outcome<&'r [u32]> {
+        if let [1] = frequencies {
+            room.resize(room.len().max(1), 0);
+            return self.visit(1, |it| room[0] = it.position).map(|()| &room[..1]);
+        }
+        self.read_several(frequencies, room)
+    }
+
+    fn read_several<'r>(
+        &mut self,
+        frequencies: &[u32],
+        room: &'r mut Vec<u32>,
+    ) -> Outcome<&'r [u32]> {
         self.catch_up()?;
-        let count = total(frequencies) as usize;
-        out.clear();
-        while out.len() < count {
+        let (count, mut done) = (total(frequencies) as usize, 0);
+        while done < count {
             if self.next == self.len {
                 self.load(true)?;
             }
-            let passed = self.next..self.len.min(self.next + count - out.len());
-            out.extend(self.gaps[passed.clone()].iter().map(|&gap| gap.min(FIRST - 1)));
-            self.pass(passed.len() as u64, false)?;
+            // It grows only as positions turn out to be there.
+            if room.len() < done + self.gaps.len() {
+                room.resize(done + self.gaps.len(), 0);
+            }
+            let passed = (self.len - self.next).min(count - done);
+            let gaps = self.gaps[self.next..].as_chunks::<8>().0.iter().take(passed.div_ceil(8));
+            for (slots, gaps) in room[done..].as_chunks_mut().0.iter_mut().zip(gaps) {
+                *slots = gaps.map(saturated);
+            }
+            self.pass(passed as u64, false)?;
+            done += passed;
         }
-        let mut first = 0;
-        for &frequency in frequencies {
-            out.get_mut(first).into_iter().for_each(|gap| *gap |= FIRST);
-            first += frequency as usize;
-        }
-        let (mut position, mut highest) = (0_u32, 0);
-        for slot in out {
-            position = (position & !((*slot as i32 >> 31) as u32)).wrapping_add(*slot & !FIRST);
-            (*slot, highest) = (position, highest.max(position));
-        }
-        if u64::from(highest) > LAST_POSITION {
-            Err(self.out_of_range(highest.into(), 0))
+        // Where each document has one position, that is its gap.
+        let bound = if count == frequencies.len() {
+            u32::MAX
         } else {
-            Ok(())
+            sums_by_run(room, frequencies, count)
+        };
+        let positions = &room[..count];
+        let is_too_high = |position: &&u32| u64::from(**position) > LAST_POSITION;
+        match is_too_high(&&bound).then(|| positions.iter().find(is_too_high)).flatten() {
+            Some(&position) => Err(self.out_of_range(position.into(), 0)),
+            None => Ok(positions),
         }
     }
 

@@ -50,21 +50,21 @@ impl<'a> Skip<'a> {
     }
 
     /// Takes the entry before a block. Unless `wants_details`, only its document and end are read.
-    #[inline]
+    #[inline(always)]
     pub fn read_block(
         &mut self,
         input: &mut Input<'a>,
         features: Features,
         wants_details: bool,
     ) -> Outcome<()> {
-        self.at = *input;
-        let skip = read!(input, BlockSkip)?;
+        let (at, skip) = (*input, read!(input, BlockSkip)?);
         self.pass(long(&skip.gap), input.offset().saturating_add(long(&skip.size)));
         // The size counts from after its own varint.
         let own_size = u64::from((skip.skip_size | 1).ilog2() / 7 + 1);
-        let blocks_at = (self.at.offset() + own_size).saturating_add(skip.skip_size);
+        let blocks_at = (at.offset() + own_size).saturating_add(skip.skip_size);
         let mut details = input.take(blocks_at.wrapping_sub(input.offset()))?;
         if wants_details {
+            self.at = at;
             self.impacts = features.has_frequencies.then(|| details.counted()).transpose()?;
             self.read_positions(details, features)?;
         }

@@ -9,6 +9,9 @@ use crate::input::{Input, Outcome, read};
 use crate::postings::format::Format;
 use crate::raw::{self, SuffixCompression, rules};
 
+/// The most bytes of a usual suffix.
+const SHORT: usize = 16;
+
 #[derive(Clone, Copy)]
 pub struct Entry {
     start: u32,
@@ -123,21 +126,42 @@ impl<'a> Block<'a> {
         &self.plain.unwrap_or(&self.unpacked)[entry.start as usize..entry.end as usize]
     }
 
+    /// Appends the suffix of `entry` to `term`.
+    #[inline(always)]
+    pub fn append_suffix(&self, entry: &Entry, term: &mut Vec<u8>) {
+        let (start, length) = (entry.start as usize, (entry.end - entry.start) as usize);
+        // A copy of one size does not branch on the length.
+        match self.plain.unwrap_or(&self.unpacked)[start..].first_chunk::<SHORT>() {
+            Some(bytes) if length <= SHORT => {
+                term.extend_from_slice(bytes);
+                term.truncate(term.len() - SHORT + length);
+            }
+            _ => term.extend_from_slice(self.suffix(entry)),
+        }
+    }
+
     pub fn terms(&self) -> u32 {
         self.entries.last().map_or(0, |it| it.terms)
     }
 
+    /// Whether what is said of its last term has been read.
+    #[inline(always)]
+    pub fn is_spent(&self) -> bool {
+        self.decoded == self.terms()
+    }
+
     /// What is said of the term that makes so many `terms`. Earlier ones can no longer be asked for.
-    #[inline]
+    #[inline(always)]
     pub fn info(&mut self, terms: u32, format: &Format<'_>) -> Outcome<TermInfo> {
-        while self.decoded < terms {
-            self.decode_next(format)?;
-            self.decoded += 1;
-            if self.decoded == self.terms() {
-                self.finish()?;
-            }
+        if self.decoded + 1 != terms {
+            return self.catch_up(terms, format).map(|()| self.info);
         }
-        Ok(self.info)
+        self.decode_next(format)
+    }
+
+    #[inline(never)]
+    fn catch_up(&mut self, terms: u32, format: &Format<'_>) -> Outcome<()> {
+        (self.decoded..terms).try_for_each(|_| self.decode_next(format).map(drop))
     }
 
     fn finish(&self) -> Outcome<()> {
@@ -151,8 +175,8 @@ impl<'a> Block<'a> {
     }
 
     #[inline(always)]
-    fn decode_next(&mut self, format: &Format<'_>) -> Outcome<()> {
-        let (info, features, block) = (&mut self.info, format.features, format.block as u64);
+    fn decode_next(&mut self, format: &Format<'_>) -> Outcome<TermInfo> {
+        let (mut info, features, block) = (self.info, format.features, format.block as u64);
         let follows_single = info.documents == 1;
         (info.documents, info.tokens) = (1, 1);
         if self.run > 0 {
@@ -193,6 +217,10 @@ impl<'a> Block<'a> {
         info.only_document = document.min(u32::MAX.into()) as u32;
         (info.position_tail, info.skip_list) =
             (pointers.position_tail.unwrap_or(0), pointers.skip_list.unwrap_or(0));
-        Ok(())
+        (self.info, self.decoded) = (info, self.decoded + 1);
+        if self.is_spent() {
+            self.finish()?;
+        }
+        Ok(info)
     }
 }

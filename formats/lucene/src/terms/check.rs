@@ -8,7 +8,7 @@ use super::index::{Floor, Found};
 use super::{Dictionary, LONGEST, Shown, Terms};
 use crate::check::{Counts, Progress, Tally};
 use crate::input::{Outcome, about};
-use crate::norms::{Norms, NormsFile, has_norms};
+use crate::norms::Norms;
 use crate::numbers::Seen;
 use crate::postings::check::Checker;
 use crate::raw::{self, FieldInfo, rules};
@@ -123,16 +123,19 @@ impl FieldCheck<'_, '_> {
             [] => cursor.step()?,
             _ => cursor.seek_ceil(start)?.map_or(Step::End, |_| Step::Term),
         };
+        // `end` is a prefix of the index, so it is reached only by entering a block.
+        let mut may_end = true;
         while step != Step::End {
             if step == Step::Block {
                 self.block(&cursor, &mut found, &mut stretch)?;
-                step = cursor.step()?;
+                (step, may_end) = (cursor.step()?, true);
                 continue;
             }
             let in_term = |cursor: &Cursor<'_>, finding| {
                 about(format!("term {}", Shown(cursor.term())), finding)
             };
-            let is_own = end.is_none_or(|end| cursor.term() < &end[..]);
+            let is_own =
+                !std::mem::take(&mut may_end) || end.is_none_or(|end| cursor.term() < &end[..]);
             survey.iter().for_each(|it| it.turn_to_term(Some(cursor.term())));
             let info = cursor.info().map_err(|it| in_term(&cursor, it))?;
             if stretch.first.is_none() {
@@ -140,12 +143,8 @@ impl FieldCheck<'_, '_> {
                     (Some((cursor.term().to_vec(), info.offsets)), info.offsets);
             }
             let what = "where it starts in (.doc, .pos, .pay)";
-            let tiled = cursor.frame().block.at.expect(
-                &rules::POSTINGS_TILE,
-                what,
-                info.offsets,
-                stretch.ends,
-            );
+            let [stated, found] = [info.offsets, stretch.ends].map(<(u64, u64, u64)>::from);
+            let tiled = cursor.frame().block.at.expect(&rules::POSTINGS_TILE, what, stated, found);
             tiled.map_err(|it| in_term(&cursor, it))?;
             if !is_own {
                 stretch.next = Some((cursor.term().to_vec(), info.offsets));
@@ -158,7 +157,9 @@ impl FieldCheck<'_, '_> {
                 tokens: info.tokens,
                 ..Counts::default()
             };
-            cursor.term().clone_into(&mut stretch.last);
+            if cursor.frame().block.is_spent() {
+                cursor.term().clone_into(&mut stretch.last);
+            }
             survey.iter().for_each(|it| it.turn_to_term(None));
             step = cursor.step()?;
         }
@@ -237,22 +238,13 @@ impl FieldCheck<'_, '_> {
 }
 
 pub fn check(reader: &Reader<'_>, stem: &Stem, progress: &Progress<'_>) -> Result<Tally, Error> {
-    reader.expect_stock(stem, "doc")?;
     let dictionary = Dictionary::open(reader, stem)?;
-    // The walk over the norms reports what is wrong with them.
-    let sound = Reader::new(reader.folder, reader.segment)?;
-    let norms = dictionary
-        .fields
-        .iter()
-        .any(|it| has_norms(it.0))
-        .then(|| NormsFile::open(&sound).ok())
-        .flatten();
+    // The walk over the norms reports what is wrong with them. They are opened here, so that a survey
+    // puts their metadata down to no field.
+    let sound = reader.strict();
+    dictionary.fields.iter().for_each(|it| drop(sound.norms_entry(it.0)));
     let check_field = |field: &FieldInfo, terms: &Terms<'_>| {
-        let norms = if has_norms(field) {
-            norms.as_ref().and_then(|it| it.of(field).ok())
-        } else {
-            Some(None)
-        };
+        let norms = sound.norms(field).ok();
         let seen = Seen::below(reader.documents.into());
         let check = FieldCheck { terms, norms: norms.as_ref().map(Option::as_ref), seen, progress };
         let format = terms.format;

@@ -57,7 +57,7 @@ impl<'t> Cursor<'t> {
     }
 
     /// What the dictionary says of that term. If it stands at none, that has no documents.
-    #[inline]
+    #[inline(always)]
     pub fn info(&mut self) -> Outcome<TermInfo> {
         let Some(Frame { block, next: next @ 1.., .. }) = self.frames[..self.depth].last_mut()
         else {
@@ -73,7 +73,7 @@ impl<'t> Cursor<'t> {
     }
 
     /// Goes to the next term.
-    #[inline]
+    #[inline(always)]
     pub fn next_term(&mut self) -> Outcome<Option<&[u8]>> {
         loop {
             match self.step() {
@@ -159,8 +159,21 @@ impl<'t> Cursor<'t> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn step(&mut self) -> Outcome<Step> {
+        if let Some(Frame { block, prefix, next, .. }) = self.frames[..self.depth].last_mut()
+            && let Some(entry) = block.entries.get(*next).filter(|it| it.distance.is_none())
+        {
+            self.term.truncate(*prefix);
+            block.append_suffix(entry, &mut self.term);
+            *next += 1;
+            return Ok(Step::Term);
+        }
+        self.turn()
+    }
+
+    /// A step that leaves the current block, if there is one.
+    fn turn(&mut self) -> Outcome<Step> {
         loop {
             let Some(frame) = self.frames[..self.depth].last_mut() else {
                 if !self.is_fresh {
@@ -179,11 +192,8 @@ impl<'t> Cursor<'t> {
                 self.leave(end)?;
                 continue;
             };
-            self.term.extend_from_slice(block.suffix(entry));
-            let Some(distance) = entry.distance else {
-                frame.next += 1;
-                return Ok(Step::Term);
-            };
+            let Some(distance) = entry.distance else { return self.step() };
+            block.append_suffix(entry, &mut self.term);
             let (child, floor, limit) = (block.at.offset().wrapping_sub(distance), *floor, *first);
             if !(floor..limit).contains(&child) || self.term.len() > LONGEST {
                 let message = format!(

@@ -20,7 +20,7 @@ impl Index {
         field: &str,
         term: &[u8],
     ) -> (Self, Report, Vec<Place>) {
-        let recorder = Arc::new(Recorder::new(Wanted::Places(Box::new(|_| 0..usize::MAX)), None));
+        let recorder = Arc::new(Recorder::new(Wanted::places(|_| 0..usize::MAX), None));
         let (index, mut report) = Self::open_with(target, options, Some(recorder.clone()));
         let mut places = Vec::new();
         for segment in &index.segments {

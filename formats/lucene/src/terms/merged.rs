@@ -3,13 +3,14 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::collections::binary_heap::PeekMut;
+use std::sync::Arc;
 
 use segspec_runtime::Error;
 
 use super::{TermInfo, Terms};
 use crate::input::Outcome;
 use crate::postings::{Detail, Postings};
-use crate::{Index, Segment};
+use crate::{Reader, Segment};
 
 /// A term, and what live documents have of it.
 #[derive(Debug, Default)]
@@ -23,21 +24,7 @@ pub struct LiveTerm {
 }
 
 /// The terms of one field in each segment that has any, with the index's id of its first document.
-pub struct FieldOfIndex<'a>(Vec<(Terms<'a>, &'a Segment, u64)>);
-
-impl Index {
-    /// The terms of the field with this `name`. It verifies the checksums of their files.
-    pub fn field(&self, name: &str) -> Result<FieldOfIndex<'_>, Error> {
-        let (mut parts, mut base) = (Vec::new(), 0);
-        for segment in &self.segments {
-            let reader = self.reader(segment)?;
-            let terms = reader.field(name).map_or(Ok(None), |it| reader.terms(it))?;
-            parts.extend(terms.map(|terms| (terms, segment, base)));
-            base += u64::from(reader.documents());
-        }
-        Ok(FieldOfIndex(parts))
-    }
-}
+pub struct FieldOfIndex<'a>(Vec<(Arc<Terms<'a>>, &'a Segment, u64)>);
 
 impl LiveTerm {
     fn add(
@@ -62,7 +49,19 @@ impl LiveTerm {
     }
 }
 
-impl FieldOfIndex<'_> {
+impl<'a> FieldOfIndex<'a> {
+    /// The field with this `name`, given [the `readers`](crate::Index::readers) of all segments. It
+    /// verifies the checksums of its files.
+    pub fn new(readers: &[Reader<'a>], name: &str) -> Result<Self, Error> {
+        let (mut parts, mut base) = (Vec::new(), 0);
+        for reader in readers {
+            let terms = reader.field(name).map_or(Ok(None), |it| reader.terms(it))?;
+            parts.extend(terms.map(|terms| (terms, reader.segment, base)));
+            base += u64::from(reader.documents());
+        }
+        Ok(Self(parts))
+    }
+
     /// Visits the terms that start with `prefix` and that a live document holds, in order.
     pub fn terms<E: From<Error>>(
         &self,

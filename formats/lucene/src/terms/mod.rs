@@ -10,12 +10,14 @@ mod merged;
 mod trie;
 
 use std::fmt;
+use std::sync::Arc;
 
 pub use cursor::Cursor;
 pub use merged::{FieldOfIndex, LiveTerm};
 use segspec_runtime::Error;
 
 use self::index::TermIndex;
+use crate::entries::Entries;
 use crate::input::{Input, parse, read};
 use crate::postings::format::{Features, Files, Format};
 use crate::postings::{Detail, Postings};
@@ -81,7 +83,7 @@ impl<'a> Terms<'a> {
 struct Dictionary<'a> {
     files: Files<'a>,
     blocks: Input<'a>,
-    fields: Vec<(&'a FieldInfo, Terms<'a>)>,
+    fields: Entries<'a, Terms<'a>>,
 }
 
 /// The files that hold the postings of `field`.
@@ -91,6 +93,7 @@ pub(crate) fn stem_of(field: &FieldInfo) -> Option<Stem> {
 
 impl<'a> Dictionary<'a> {
     fn open(reader: &Reader<'a>, stem: &Stem) -> Result<Self, Error> {
+        reader.expect_stock(stem, "doc")?;
         let files = Files::open(reader, stem)?;
         let (has_trie, block_size) =
             (files.has_trie(), crate::blocks::size(files.generation) as u64);
@@ -136,11 +139,9 @@ impl<'a> Dictionary<'a> {
 
 impl<'a> Reader<'a> {
     /// The terms of `field`, if it has any.
-    pub fn terms(&self, field: &FieldInfo) -> Result<Option<Terms<'a>>, Error> {
+    pub fn terms(&self, field: &FieldInfo) -> Result<Option<Arc<Terms<'a>>>, Error> {
         let Some(stem) = stem_of(field) else { return Ok(None) };
-        self.expect_stock(&stem, "doc")?;
-        let mut fields = Dictionary::open(self, &stem)?.fields.into_iter();
-        Ok(fields.find(|it| it.0.number == field.number).map(|it| it.1))
+        self.known.terms.entry(&stem, field, || Ok(Dictionary::open(self, &stem)?.fields))
     }
 }
 

@@ -1,5 +1,7 @@
 //! The levels of a graph of near vectors.
 
+use segspec_runtime::packing::SLACK;
+
 use crate::input::{Input, Outcome, read};
 use crate::numbers::Sequence;
 use crate::raw::{self, rules::GRAPH_SOUND};
@@ -69,8 +71,11 @@ impl<'a> Graph<'a> {
         }
         neighbours.clear();
         neighbours.extend(stored.plain.iter().flatten().map(|gap| gap.min(u32::MAX.into()) as u32));
-        neighbours.resize(stored.count as usize, 0);
-        stored.grouped.iter().for_each(|gaps| gaps.unpack(neighbours));
+        if let Some(gaps) = stored.grouped {
+            neighbours.resize(gaps.len() + SLACK, 0);
+            gaps.unpack(neighbours);
+            neighbours.truncate(gaps.len());
+        }
         let has_repeat = self.version > 0 && neighbours.iter().skip(1).any(|&gap| gap == 0);
         let mut last = 0;
         for neighbour in neighbours.iter_mut() {

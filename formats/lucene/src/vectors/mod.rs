@@ -11,6 +11,7 @@ use segspec_runtime::Error;
 
 use crate::check::{Counts, Tally};
 use crate::document_set::DocumentSet;
+use crate::entries::Entries;
 use crate::folder::broken;
 use crate::input::{Input, Outcome, read};
 use crate::numbers::Sequence;
@@ -88,7 +89,7 @@ pub struct Vectors<'a> {
 }
 
 /// What each metadata file says of a field, with the version and the body of its data file.
-type Layouts<'a> = Vec<(VectorsLayout, u32, Input<'a>)>;
+pub(crate) type Layouts<'a> = Vec<(VectorsLayout, u32, Input<'a>)>;
 
 impl<'a> Vectors<'a> {
     fn open(field: &'a FieldInfo, layouts: &Layouts<'a>, documents: u32) -> Outcome<Self> {
@@ -175,7 +176,7 @@ pub(crate) fn stem_of(field: &FieldInfo) -> Option<Stem> {
     Stem::of(field, "PerFieldKnnVectorsFormat").filter(|_| field.vector_dimensions > 0)
 }
 
-fn open<'a>(reader: &Reader<'a>, stem: &Stem) -> Result<Vec<(&'a FieldInfo, Layouts<'a>)>, Error> {
+fn open<'a>(reader: &Reader<'a>, stem: &Stem) -> Result<Entries<'a, Layouts<'a>>, Error> {
     reader.expect_stock(stem, "vemf")?;
     let is_here = |field: &FieldInfo| stem_of(field).as_ref() == Some(stem);
     // A format's name says if it has a graph or is quantized, but a plugin's may not.
@@ -223,9 +224,11 @@ fn open<'a>(reader: &Reader<'a>, stem: &Stem) -> Result<Vec<(&'a FieldInfo, Layo
 impl<'a> Reader<'a> {
     /// The vectors of `field`, if it has any.
     pub fn vectors(&self, field: &FieldInfo) -> Result<Option<Vectors<'a>>, Error> {
-        let all = stem_of(field).map(|stem| open(self, &stem)).transpose()?.unwrap_or_default();
-        let own = all.iter().find(|it| it.0.number == field.number);
-        Ok(own.map(|(field, layouts)| Vectors::open(field, layouts, self.documents)).transpose()?)
+        let Some((stem, field)) = stem_of(field).zip(self.numbered(field.number, |_| true)) else {
+            return Ok(None);
+        };
+        let layouts = self.known.vectors.entry(&stem, field, || open(self, &stem))?;
+        Ok(layouts.map(|it| Vectors::open(field, &it, self.documents)).transpose()?)
     }
 }
 

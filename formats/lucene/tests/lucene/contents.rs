@@ -58,6 +58,39 @@ fn every_version_is_sound_and_reads_as_lucene_reads_it() {
     }
 }
 
+/// The test above holds the plain scan to Lucene's.
+#[test]
+fn steps_and_advances_of_any_length_can_be_mixed() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for folder in
+        all_indexes().into_iter().filter(|it| it.ends_with("large") || it.ends_with("terms"))
+    {
+        let (index, _) = Index::open(&Target::recognize(&folder).unwrap(), Options::default());
+        let reader = index.reader(&index.segments[0]).unwrap();
+        for terms in reader.fields().filter_map(|it| reader.terms(it).unwrap()) {
+            let (mut cursor, mut postings) = (terms.cursor(), terms.postings(Detail::Documents));
+            while cursor.next_term().unwrap().is_some() {
+                let info = cursor.info().unwrap();
+                postings.start(&info).unwrap();
+                let all = Vec::from_iter(std::iter::from_fn(|| postings.next_document().unwrap()));
+                postings.start(&info).unwrap();
+                let (mut left, mut current) = (all.into_iter(), Some(0));
+                while let Some(document) = current {
+                    let reach = [0, 20, 300, 3000][random.usize(..4)];
+                    let target = document + random.u32(..=reach);
+                    current = if reach == 0 {
+                        postings.next_document()
+                    } else {
+                        postings.advance(target)
+                    }
+                    .unwrap();
+                    assert_eq!(current, left.find(|&it| it >= target), "{folder:?}");
+                }
+            }
+        }
+    }
+}
+
 /// "the quick brown fox" and "the lazy brown dog", worked out by hand.
 #[test]
 fn two_documents_have_the_postings_that_one_would_expect() {

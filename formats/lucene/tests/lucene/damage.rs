@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use segspec_lucene::raw;
+use segspec_lucene::{Index, Options, Target, raw};
 use segspec_runtime::{Codec, Status};
 
 use crate::{check, copy_of, faults, inside, reseal, samples};
@@ -160,5 +160,17 @@ fn a_codec_may_have_any_name_but_a_misspelled_one() {
         let copy = copy_of("10.6.0/tutorial");
         edit(copy.path(), "segments_1", |bytes| replace(bytes, b"Lucene104", name));
         assert_eq!(check(copy.path()).report.status(), status);
+    }
+}
+
+/// The last field of `.fnm` ends in its vector encoding and its similarity.
+#[test]
+fn a_value_that_the_segments_release_lacks_is_damage_to_every_reader() {
+    let copy = copy_of("10.6.0/tutorial");
+    edit(copy.path(), ".fnm", |bytes| *bytes.iter_mut().nth_back(17).unwrap() = 9);
+    let (_, opened) = Index::open(&Target::recognize(copy.path()).unwrap(), Options::default());
+    for report in [opened, check(copy.path()).report] {
+        let [only] = &report.findings[..] else { panic!("{report:?}") };
+        assert_eq!((&*only.rule.id, &*only.file), ("segment-agrees", "_0.fnm"));
     }
 }

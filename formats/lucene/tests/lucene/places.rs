@@ -19,10 +19,9 @@ static SPEC: LazyLock<Spec> = LazyLock::new(|| Spec::load("lucene.yaml", raw::SP
 /// Visits each place of each file of an index, with the bytes that it reads.
 fn each_place(index: &Path, mut visit: impl FnMut(&Place, &[u8])) {
     let target = Target::recognize(index).unwrap();
-    let (checked, survey) =
-        Index::survey(&target, Options::default(), Wanted::Places(Box::new(|_| 0..usize::MAX)))
-            .unwrap();
-    let by_file = survey.by_file();
+    let (checked, mut survey) =
+        Index::survey(&target, Options::default(), Wanted::places(|_| 0..usize::MAX)).unwrap();
+    let by_file = survey.take_by_file();
     let listed = checked.index.segments.iter().flat_map(|it| &it.files);
     assert!(listed.filter(|it| !it.ends_with(".cfs")).all(|it| by_file.contains_key(&**it)));
     for (file, places) in by_file.into_iter().filter(|it| !it.0.ends_with(".cfs")) {

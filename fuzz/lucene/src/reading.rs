@@ -62,6 +62,7 @@ pub fn all_with(index: &Index, file: &str) -> Outcome {
 fn terms(terms: &Terms<'_>) -> Outcome {
     let (mut scan, mut seek) = (terms.cursor(), terms.cursor());
     let [mut stepping, mut skipping] = [Detail::Everything; 2].map(|it| terms.postings(it));
+    let mut searching = terms.postings(Detail::Documents);
     let (stride, mut number) = (terms.summary.terms / SAMPLE as u64 + 1, 0);
     while scan.next_term()?.is_some() {
         number += 1;
@@ -74,20 +75,21 @@ fn terms(terms: &Terms<'_>) -> Outcome {
         }
         stepping.start(&info)?;
         skipping.start(&info)?;
+        searching.start(&info)?;
         for _ in 0..SAMPLE {
             let Some(target) =
                 (0..300).map_while(|_| stepping.next_document().transpose()).last().transpose()?
             else {
                 break;
             };
-            let found = skipping.advance(target)?;
+            let found = [skipping.advance(target)?, searching.advance(target)?];
             let mut sums = [0_u64; 2];
             for (postings, sum) in [&mut stepping, &mut skipping].into_iter().zip(&mut sums) {
                 postings
                     .occurrences(|it| *sum += u64::from(it.position) + it.payload.len() as u64)?;
             }
             // Once it has ended, `stepping` has no document to show.
-            if found != Some(target) || sums[0] > 0 && sums[0] != sums[1] {
+            if found != [Some(target); 2] || sums[0] > 0 && sums[0] != sums[1] {
                 return Err("an advance misses a document".into());
             }
         }

@@ -53,7 +53,7 @@ fn edit(body: &mut Vec<u8>, at: usize, how: u8, byte: u8) {
 impl LuceneTarget {
     /// One that edits the files with these `extensions`, in the samples of these `kinds`.
     pub fn new(kinds: &[&str], extensions: &[&str]) -> Self {
-        let samples = Path::new(env!("CARGO_MANIFEST_DIR")).join("../samples/lucene");
+        let samples = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../samples/lucene");
         let mut versions: Vec<PathBuf> =
             samples.read_dir().unwrap().map(|it| it.unwrap().path()).collect();
         versions.sort();

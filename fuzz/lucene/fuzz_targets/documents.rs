@@ -1,7 +1,7 @@
 //! Stored fields, term vectors and norms.
 #![no_main]
 
-segspec_fuzz::lucene_target!(
+segspec_fuzz_lucene::lucene_target!(
     ["plain", "terms"],
     ["fdm", "fdx", "fdt", "tvm", "tvx", "tvd", "nvm", "nvd"]
 );

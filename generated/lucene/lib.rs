@@ -2038,6 +2038,7 @@ impl rt::Codec for Addresses {
 ///
 /// Rules:
 /// - [`chunk-counts-agree`](rules::CHUNK_COUNTS_AGREE)
+/// - [`chunk-parts-in-order`](rules::CHUNK_PARTS_IN_ORDER)
 #[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 #[serde(crate = "rt::serde", deny_unknown_fields)]
 pub struct ChunkIndex {
@@ -2122,11 +2123,32 @@ impl ChunkIndex {
         let (input, first_documents) =
             Monotonic::parse(input, Some(u64::from(boundaries)), Some(u64::from(shift)))
                 .field("first_documents")?;
+        let offsets_at_at = input;
         let (input, offsets_at) = read::u64le(input).field("offsets_at")?;
+        check::require(first_documents_at <= offsets_at, || {
+            rules::CHUNK_PARTS_IN_ORDER.unmet(
+                offsets_at_at,
+                "first_documents_at <= offsets_at",
+                &[
+                    ("first_documents_at", first_documents_at.show()),
+                    ("offsets_at", offsets_at.show()),
+                ],
+            )
+        })
+        .field("offsets_at")?;
         let (input, offsets) =
             Monotonic::parse(input, Some(u64::from(boundaries)), Some(u64::from(shift)))
                 .field("offsets")?;
+        let index_end_at = input;
         let (input, index_end) = read::u64le(input).field("index_end")?;
+        check::require(offsets_at <= index_end, || {
+            rules::CHUNK_PARTS_IN_ORDER.unmet(
+                index_end_at,
+                "offsets_at <= index_end",
+                &[("offsets_at", offsets_at.show()), ("index_end", index_end.show())],
+            )
+        })
+        .field("index_end")?;
         let (input, data_end) = read::u64le(input).field("data_end")?;
         let chunks_at = input;
         let (input, chunks) = read::uvarint(input).field("chunks")?;
@@ -2207,11 +2229,32 @@ impl ChunkIndex {
         let (input, first_documents) =
             Monotonic::scan(input, Some(u64::from(boundaries)), Some(u64::from(shift)), observer)
                 .field("first_documents")?;
+        let offsets_at_at = input;
         let (input, offsets_at) = read::u64le(input).field("offsets_at")?;
+        check::require(first_documents_at <= offsets_at, || {
+            rules::CHUNK_PARTS_IN_ORDER.unmet(
+                offsets_at_at,
+                "first_documents_at <= offsets_at",
+                &[
+                    ("first_documents_at", first_documents_at.show()),
+                    ("offsets_at", offsets_at.show()),
+                ],
+            )
+        })
+        .field("offsets_at")?;
         let (input, offsets) =
             Monotonic::scan(input, Some(u64::from(boundaries)), Some(u64::from(shift)), observer)
                 .field("offsets")?;
+        let index_end_at = input;
         let (input, index_end) = read::u64le(input).field("index_end")?;
+        check::require(offsets_at <= index_end, || {
+            rules::CHUNK_PARTS_IN_ORDER.unmet(
+                index_end_at,
+                "offsets_at <= index_end",
+                &[("offsets_at", offsets_at.show()), ("index_end", index_end.show())],
+            )
+        })
+        .field("index_end")?;
         let (input, data_end) = read::u64le(input).field("data_end")?;
         let chunks_at = input;
         let (input, chunks) = read::uvarint(input).field("chunks")?;
@@ -2325,6 +2368,8 @@ impl ChunkIndex {
         out.expect(self.chunks <= u64::from(self.documents));
         out.expect(self.dirty_chunks <= u64::min(self.chunks, self.dirty_documents));
         out.expect(self.dirty_chunks > 0 || self.dirty_documents == 0);
+        out.expect(self.first_documents_at <= self.offsets_at);
+        out.expect(self.offsets_at <= self.index_end);
         write::u32le(out, self.documents).field("documents")?;
         write::u32le(out, self.shift).field("shift")?;
         write::u32le(out, self.boundaries).field("boundaries")?;
@@ -19379,13 +19424,13 @@ impl rt::Codec for Grouped {
 pub enum Varints {}
 
 /// A [`Varints`] that borrows its bytes, and decodes its lists on demand.
-pub type VarintsView<'a> = view::List<'a, view::Uvarints<'a, false>>;
+pub type VarintsView<'a> = packing::Packed<'a>;
 
 impl Varints {
     /// A nom parser. It checks every rule and builds the owned value.
     #[inline]
     pub fn parse(input: &[u8], count: Option<u64>) -> rt::Parsed<'_, Vec<u64>> {
-        read::list(input, read::formula("count", count), read::uvarint)
+        packing::parse(input, read::formula("count", count), packing::Method::Varint, &[])
     }
 
     /// A nom parser. It checks every rule and gives a view, building nothing.
@@ -19395,30 +19440,19 @@ impl Varints {
         count: Option<u64>,
         _observer: &mut impl Observer,
     ) -> rt::Parsed<'a, VarintsView<'a>> {
-        view::list(
-            input,
-            read::formula("count", count),
-            view::Uvarints::<false>::default(),
-            read::uvarint,
-        )
+        packing::scan(input, read::formula("count", count), packing::Method::Varint, &[])
     }
 
     /// A nom parser for bytes that are known to be sound. It checks no rule.
     #[inline(always)]
     pub fn skim(input: &[u8], count: Option<u64>) -> rt::Parsed<'_, VarintsView<'_>> {
-        view::skip(input, read::formula("count", count), view::Uvarints::<false>::default())
+        packing::scan(input, read::formula("count", count), packing::Method::Varint, &[])
     }
 
     /// Writes the value, working out all that can be derived. It doubts what may break a rule.
     #[inline]
     pub fn write(value: &[u64], out: &mut write::Out, count: Option<u64>) -> write::Written {
-        write::list(
-            out,
-            write::agreeing("count", count),
-            value,
-            #[inline(always)]
-            |out, item| write::uvarint(out, *item),
-        )
+        packing::write(out, write::agreeing("count", count), packing::Method::Varint, &[], value)
     }
 }
 
@@ -29777,6 +29811,14 @@ pub mod rules {
         "Each chunk has a boundary and a document.",
     );
 
+    /// In the index file, the first documents come before the offsets, and both before the
+    /// footer.
+    pub static CHUNK_PARTS_IN_ORDER: Rule = Rule::new(
+        "chunk-parts-in-order",
+        Level::Required,
+        "In the index file, the first documents come before the offsets, and both before the footer.",
+    );
+
     /// The chunks fill their file, hold each document of the segment once, and lie where the
     /// index says.
     pub static CHUNKS_AS_INDEXED: Rule = Rule::new(
@@ -30474,6 +30516,9 @@ types:
           - dirty_chunks <= min(chunks, dirty_documents)
           - dirty_chunks > 0 or dirty_documents == 0
         doc: Each chunk has a boundary and a document.
+      chunk-parts-in-order:
+        require: [first_documents_at <= offsets_at, offsets_at <= index_end]
+        doc: In the index file, the first documents come before the offsets, and both before the footer.
       chunks-as-indexed:
         checked-by: code
         doc: The chunks fill their file, hold each document of the segment once, and lie where the index says.
@@ -31692,7 +31737,7 @@ types:
 
   Varints:
     params: [count]
-    list: uvarint
+    packed: varint
     count: count
 
 --- # imported from postings.yaml
@@ -32353,4 +32398,4 @@ types:
       - grouped: { if: format > 0, packed: group-varint, count: count }
 "#;
 
-// b924c3de08cce93f61116efcc51aeea1d4a2eeebb89b516c039fdc0e76e0e2a4
+// 79ba14335ba98aeefefe5ed4d90cbe44df3fa8b32da8fa69f8ab88296251cd98

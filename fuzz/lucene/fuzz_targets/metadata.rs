@@ -1,7 +1,7 @@
 //! Commits, and what describes their segments.
 #![no_main]
 
-segspec_fuzz::lucene_target!(
+segspec_fuzz_lucene::lucene_target!(
     ["tutorial", "compound", "sorted"],
     ["segments", "si", "fnm", "cfe", "cfs", "liv"]
 );

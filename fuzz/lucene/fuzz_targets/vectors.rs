@@ -1,7 +1,7 @@
 //! Vectors, their quantized copies and their graphs.
 #![no_main]
 
-segspec_fuzz::lucene_target!(
+segspec_fuzz_lucene::lucene_target!(
     ["plain", "values"],
     ["vemf", "vec", "vemq", "veq", "vemb", "veb", "vem", "vex"]
 );

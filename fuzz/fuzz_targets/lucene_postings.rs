@@ -1,4 +1,0 @@
-//! Postings, positions and skip data.
-#![no_main]
-
-segspec_fuzz::lucene_target!(["plain", "terms", "large"], ["psm", "doc", "pos", "pay"]);

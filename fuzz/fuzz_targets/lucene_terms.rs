@@ -1,4 +1,0 @@
-//! The terms dictionary and its index.
-#![no_main]
-
-segspec_fuzz::lucene_target!(["plain", "terms"], ["tmd", "tip", "tim"]);

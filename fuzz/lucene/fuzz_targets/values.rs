@@ -1,0 +1,4 @@
+//! Doc values.
+#![no_main]
+
+segspec_fuzz_lucene::lucene_target!(["plain", "values", "large"], ["dvm", "dvd", "dvs", "dvp"]);

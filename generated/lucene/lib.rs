@@ -15427,7 +15427,7 @@ impl TermStatistics {
     }
 
     /// A nom parser. It checks every rule and gives a view, building nothing.
-    #[inline]
+    #[inline(always)]
     pub fn scan<'a>(
         input: &'a [u8],
         has_frequencies: Option<bool>,
@@ -15686,7 +15686,7 @@ impl TermPointers {
     }
 
     /// A nom parser. It checks every rule and gives a view, building nothing.
-    #[inline]
+    #[inline(always)]
     pub fn scan<'a>(
         input: &'a [u8],
         is_single: Option<bool>,
@@ -20835,7 +20835,7 @@ impl PositionSkip {
     }
 
     /// A nom parser. It checks every rule and gives a view, building nothing.
-    #[inline]
+    #[inline(always)]
     pub fn scan<'a>(
         input: &'a [u8],
         has_extras: Option<bool>,
@@ -21026,7 +21026,7 @@ impl ListSkip {
     }
 
     /// A nom parser. It checks every rule and gives a view, building nothing.
-    #[inline]
+    #[inline(always)]
     pub fn scan<'a>(
         input: &'a [u8],
         has_positions: Option<bool>,
@@ -32398,4 +32398,4 @@ types:
       - grouped: { if: format > 0, packed: group-varint, count: count }
 "#;
 
-// 79ba14335ba98aeefefe5ed4d90cbe44df3fa8b32da8fa69f8ab88296251cd98
+// e67105e745793ab972ca58ecd38e96d90e4f12d040cabd70b5bb30f4666c06ee

@@ -2,7 +2,7 @@
 
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote};
-use segspec_language::model::{Delta, Field, Int, Shape, Slice, TypeDef, Use, Var};
+use segspec_language::model::{Delta, Field, Int, Shape, Slice, Ty, TypeDef, Use, Var};
 
 use super::checks::{Places, field_context};
 use super::function::{Env, Function, Mode, Place, Repr, field_value};
@@ -92,6 +92,16 @@ impl<'s> Generator<'s> {
         readers.collect()
     }
 
+    /// Whether `def` is just some integers, and is told flags. Those would cost more to pass than
+    /// the integers do to read.
+    fn is_flagged_numbers(&self, def: &TypeDef) -> bool {
+        let is_number = |field: &Field| match field.ty.present() {
+            Ty::Record(id) => self.spec[*id].word.is_some(),
+            other => other.width().is_some(),
+        };
+        def.params.iter().any(|it| it.ty == Ty::Bool) && def.fields.iter().all(is_number)
+    }
+
     /// Whether `def` needs no `skim`, since its users can read its shape themselves.
     fn skims_in_place(&self, def: &TypeDef) -> bool {
         let shape = &def.fields[0].shape;
@@ -123,8 +133,9 @@ impl<'s> Function<'_, 's> {
         }
         let (name, signature) = (self.reader_name(), self.signature(body));
         // An iterator is only fast if it can keep the item in registers.
-        let inline =
-            if self.mode == Mode::Skim { quote!(#[inline(always)]) } else { quote!(#[inline]) };
+        let is_hot = self.mode == Mode::Skim
+            || self.mode == Mode::Scan && self.generator.is_flagged_numbers(def);
+        let inline = if is_hot { quote!(#[inline(always)]) } else { quote!(#[inline]) };
         let lifetime = (signature.to_string().contains(['&', '\''])).then(|| quote!(<'a>));
         let (input, value) = match &lifetime {
             Some(_) => (quote!(&'a [u8]), quote!(rt::Parsed<'a, #value>)),

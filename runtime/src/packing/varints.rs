@@ -4,7 +4,7 @@
 
 use crate::read::{take_uvarint, uvarint};
 use crate::simd;
-use crate::simd::short_lists::group_sizes;
+use crate::simd::short_lists::{self, group_sizes};
 use crate::write::{self, Written};
 use crate::{Fault, rule};
 
@@ -23,11 +23,12 @@ pub fn measure(input: &[u8], groups: usize, count: usize) -> Result<usize, Fault
     {
         return Ok(input.len() - rest.len());
     }
-    let level = simd::level_with_shuffles();
-    match level.and_then(|level| simd::short_lists::measure(level, input, groups, count)) {
-        Some(size) => Ok(size),
-        None => measure_one_by_one(input, groups, count),
+    if let Some(level) = simd::level_with_shuffles()
+        && let Some(size) = short_lists::measure(level, input, groups, count)
+    {
+        return Ok(size);
     }
+    measure_one_by_one(input, groups, count)
 }
 
 #[cold]
@@ -61,11 +62,12 @@ pub fn unpack(input: &[u8], groups: usize, count: usize, out: &mut [u32]) {
     if count == 1
         && let Some((_, number)) = lone(input)
     {
-        return out[0] = number;
+        out[0] = number;
+        return;
     }
-    let level = simd::level_with_shuffles();
-    if level.and_then(|it| simd::short_lists::unpack(it, input, groups, count, out)).is_none() {
-        unpack_one_by_one(input, groups, &mut out[..count]);
+    match simd::level_with_shuffles() {
+        Some(level) if short_lists::unpack(level, input, groups, count, out).is_some() => {}
+        _ => unpack_one_by_one(input, groups, &mut out[..count]),
     }
 }
 
@@ -118,11 +120,11 @@ fn the_kernels_equal_their_scalar_twins() {
         }
         let twin = measure_one_by_one(&bytes, groups, count).ok();
         for level in simd::levels() {
-            let size = simd::short_lists::measure(level, &bytes, groups, count);
+            let size = short_lists::measure(level, &bytes, groups, count);
             assert!(size.is_none() || size == twin, "{count} in {bytes:02x?}");
             let mut out = vec![0; count + random.usize(..30)];
             if twin
-                .and_then(|_| simd::short_lists::unpack(level, &bytes, groups, count, &mut out))
+                .and_then(|_| short_lists::unpack(level, &bytes, groups, count, &mut out))
                 .is_some()
             {
                 assert!(numbers(&bytes, groups).take(count).eq(out.drain(..count)), "{bytes:02x?}");

@@ -73,10 +73,10 @@ pub fn sums_by_run(gaps: &mut [u32], runs: &[u32], count: usize) -> u32 {
 fn restarting_sums(level: Level, gaps: &mut [u32], runs: &[u32], count: usize) -> u32 {
     #[inline(always)]
     fn kernel<S: Simd>(simd: S, gaps: &mut [u32], runs: &[u32]) -> u32 {
-        let mut first = 0;
+        let (mut first, Some(last)) = (0, gaps.len().checked_sub(1)) else { return 0 };
         for &run in runs {
-            let Some(gap) = gaps.get_mut(first) else { break };
-            (*gap, first) = (*gap | RESTART, first + run as usize);
+            gaps[first.min(last)] |= RESTART;
+            first += run as usize;
         }
         let [zeros, mut before, mut greatest] = [u32x8::splat(simd, 0); 3];
         for slots in gaps.as_chunks_mut().0 {

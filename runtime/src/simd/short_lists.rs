@@ -24,22 +24,21 @@ struct Group {
     shuffle: [u8; 16],
     /// A bit for the last byte of each number that has several.
     tops: u16,
-    /// The bytes that it takes, with its head.
-    size: u8,
 }
 
 static GROUPS: [Group; 256] = {
-    let mut table = [Group { shuffle: [0xff; 16], tops: 0, size: 1 }; 256];
-    let mut slot = 0;
+    let mut table = [Group { shuffle: [0xff; 16], tops: 0 }; 256];
+    let (mut slot, mut place) = (0, 0);
     while slot < 256 * 16 {
         let (group, number, byte) = (&mut table[slot / 16], slot / 4 % 4, slot % 4);
         let size = group_sizes((slot / 16) as u8)[number];
         if byte < size {
-            group.shuffle[slot % 16] = group.size - 1;
-            group.tops |= ((byte > 0 && byte + 1 == size) as u16) << (group.size - 1);
-            group.size += 1;
+            group.shuffle[slot % 16] = place;
+            group.tops |= ((byte > 0 && byte + 1 == size) as u16) << place;
+            place += 1;
         }
         slot += 1;
+        place *= (slot % 16 > 0) as u8;
     }
     table
 };
@@ -48,7 +47,8 @@ static GROUPS: [Group; 256] = {
 fn take_group<S: Simd>(simd: S, rest: &mut &[u8]) -> Option<(&'static Group, u8x16<S>)> {
     let [head, bytes @ ..] = rest.first_chunk::<17>()?;
     let group = &GROUPS[usize::from(*head)];
-    *rest = rest.get(group.size.into()..)?;
+    // The next group waits for this, and counting takes less time than the table would.
+    *rest = rest.get(5 + (head.count_ones() + (head & 0xaa).count_ones()) as usize..)?;
     Some((group, u8x16::load_array_ref(simd, bytes)))
 }
 

@@ -8,12 +8,12 @@ use crate::packing::{Layout, Method};
 /// The most numbers that the kernel takes.
 const MOST: usize = 512;
 
-/// Whether the kernel takes `count` numbers in this `layout`.
+/// Whether the kernel takes `count` numbers in this `layout`. Those that run on from word to word
+/// must fill whole periods.
 #[inline(always)]
-pub fn takes(layout: Layout, count: usize) -> bool {
-    layout.method == Method::Interleaved
-        && count <= MOST
-        && count & usize::from(layout.word - 1) == 0
+pub fn takes(Layout { method, width, word, lane }: Layout, count: usize) -> bool {
+    let is_whole = count & usize::from(word - 1) == 0 || lane.is_multiple_of(width);
+    method == Method::Interleaved && count <= MOST && is_whole
 }
 
 /// Fills `out` from `input`, which starts with just that many numbers in this `layout`.

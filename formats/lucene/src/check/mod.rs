@@ -106,8 +106,10 @@ impl Index {
         let is_long = |path: &str| {
             !options.quick && Name::at(path).is_some_and(|it| LONG_WALKS.contains(&it.extension))
         };
-        let progress =
-            Progress::new(files.keys().map(|it| size(it) << u8::from(is_long(it))).sum(), show);
+        let progress = Progress::new(
+            files.par_iter().map(|(it, _)| size(it) << u8::from(is_long(it))).sum(),
+            show,
+        );
         let outcomes = files.par_iter().filter_map(|(path, segment)| {
             let outcome = check_file(folder, path, *segment);
             progress.advance(size(path));

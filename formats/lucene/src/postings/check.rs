@@ -46,7 +46,7 @@ impl<'c, 'a> Checker<'c, 'a> {
         if term.tokens == 1 {
             self.each_occurrence().map_err(|it| about("block 0", it))?;
         } else {
-            end = self.blocks(term)?;
+            end = self.blocks()?;
         }
         let Postings { positions, format, .. } = &self.postings;
         let features = format.features;
@@ -68,14 +68,14 @@ impl<'c, 'a> Checker<'c, 'a> {
     }
 
     /// Gives the offset at which they end in `.doc`.
-    fn blocks(&mut self, term: &TermInfo) -> Outcome<u64> {
-        let format = &self.postings.format;
+    fn blocks(&mut self) -> Outcome<u64> {
+        let (format, term) = (&self.postings.format, self.postings.term);
         let has_skip_list = format.has_skip_lists() && term.documents as usize > format.block;
         if term.documents as usize >= format.block {
             self.frontiers.iter_mut().for_each(Frontier::clear);
         }
         if has_skip_list {
-            self.postings.skip_list.open(&self.postings.format, term)?;
+            self.postings.skip_list.open(&self.postings.format, &term)?;
         }
         let (mut tokens, mut has_large_positions, mut number) = (0, false, 0);
         while self.postings.left > 0 {
@@ -89,9 +89,9 @@ impl<'c, 'a> Checker<'c, 'a> {
             return Err(at.broken(&rules::FREQUENCIES_MATCH, message));
         }
         let end =
-            if has_skip_list { self.end_of_skip_list(term)? } else { self.postings.input.offset() };
+            if has_skip_list { self.end_of_skip_list()? } else { self.postings.input.offset() };
         if has_large_positions {
-            self.postings.start(term)?;
+            self.postings.start(&term)?;
             self.each_occurrence()?;
         }
         Ok(end)
@@ -195,8 +195,8 @@ impl<'c, 'a> Checker<'c, 'a> {
         Ok(())
     }
 
-    fn end_of_skip_list(&self, term: &TermInfo) -> Outcome<u64> {
-        let Postings { input, skip_list, .. } = &self.postings;
+    fn end_of_skip_list(&self) -> Outcome<u64> {
+        let Postings { input, skip_list, term, .. } = &self.postings;
         input.expect(
             &rules::POSTINGS_TILE,
             "the size of its blocks",

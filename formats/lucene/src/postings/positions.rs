@@ -102,12 +102,14 @@ impl<'a> Positions<'a> {
     }
 
     /// Reads the next block. Unless it `is_wanted`, a full one is only passed.
+    #[inline(always)]
     fn load(&mut self, is_wanted: bool) -> Outcome<()> {
         self.block_at = self.rest.each_ref().map(Input::offset);
         (self.next, self.next_payload) = (0, 0);
-        if self.is_at_tail() {
-            return self.load_tail();
-        }
+        if self.is_at_tail() { self.load_tail() } else { self.load_block(is_wanted) }
+    }
+
+    fn load_block(&mut self, is_wanted: bool) -> Outcome<()> {
         self.len = self.block;
         let ([positions, extras], generation, size) = (&mut self.rest, self.generation, self.block);
         let block = |input: &mut Input<'_>, out: &mut [u32]| {
@@ -132,20 +134,26 @@ impl<'a> Positions<'a> {
         Ok(())
     }
 
+    #[inline(always)]
     fn load_tail(&mut self) -> Outcome<()> {
-        let (input, Features { has_payloads, has_offsets, has_extras, .. }) =
-            (&mut self.rest[0], self.features);
+        let (input, has_extras) = (&mut self.rest[0], self.features.has_extras);
         self.len = std::mem::take(&mut self.tail);
         if self.len == 0 || self.tail_at != Some(input.offset()) {
             return Err(
                 input.broken(&rules::FREQUENCIES_MATCH, "the term's last positions are not here")
             );
         }
-        let clamped = |number: u64| number.min(u32::MAX.into()) as u32;
-        if !has_extras {
-            read!(input, Varints(self.len as u64))?.unpack(&mut self.gaps);
-            return Ok(());
+        if has_extras {
+            return self.load_tail_with_extras();
         }
+        read!(input, Varints(self.len as u64))?.unpack(&mut self.gaps);
+        Ok(())
+    }
+
+    fn load_tail_with_extras(&mut self) -> Outcome<()> {
+        let (input, Features { has_payloads, has_offsets, .. }) =
+            (&mut self.rest[0], self.features);
+        let clamped = |number: u64| number.min(u32::MAX.into()) as u32;
         let (mut payload_size, mut length) = (0, 0);
         self.payloads.clear();
         for index in 0..self.len {
@@ -225,8 +233,10 @@ impl<'a> Positions<'a> {
             for (slots, gaps) in room[done..].as_chunks_mut().0.iter_mut().zip(gaps) {
                 *slots = gaps.map(saturated);
             }
-            self.pass(passed as u64, false)?;
-            done += passed;
+            if self.wants_extras {
+                self.next_payload += total(&self.payload_sizes[self.next..][..passed]) as usize;
+            }
+            (self.next, done) = (self.next + passed, done + passed);
         }
         // Where each document has one position, that is its gap.
         let bound = if count == frequencies.len() {

@@ -643,22 +643,23 @@ impl PostingList {
                 if let Some(max_doc) = max_doc {
                     out.expect(item.doc_id < max_doc);
                 }
-                out.expect(item.term_frequency > 0);
+                let posting = item;
+                out.expect(posting.term_frequency > 0);
                 out.expect(
-                    item.positions.len() as u64 == 0
-                        || item.positions.len() as u64 == item.term_frequency,
+                    posting.positions.len() as u64 == 0
+                        || posting.positions.len() as u64 == posting.term_frequency,
                 );
                 if let Some(store_positions) = store_positions {
-                    out.expect((item.positions.len() as u64 > 0) == store_positions);
+                    out.expect((posting.positions.len() as u64 > 0) == store_positions);
                 }
-                write::uvarint(out, delta.gap(item.doc_id)).field("doc_id")?;
-                write::uvarint(out, item.term_frequency).field("term_frequency")?;
+                write::uvarint(out, delta.gap(posting.doc_id)).field("doc_id")?;
+                write::uvarint(out, posting.term_frequency).field("term_frequency")?;
                 let mut delta_2 = check::Delta::default();
                 let mut positions_increase = check::Order::increasing(&rules::POSITIONS_INCREASE);
                 write::list(
                     out,
                     write::uvarint,
-                    &item.positions,
+                    &posting.positions,
                     #[inline(always)]
                     |out, item| {
                         out.expect(positions_increase.admits(*item));
@@ -4453,4 +4454,4 @@ types:
           behind. They are no part of the index and do it no harm.
 "#;
 
-// 201e9138bb186b1bbb7f4a1df3a851a3228e8735832e1b82191bfe5f1f7b85c8
+// 35ca4c8ceda4475422acedeaf3e3986c75fe33932fcce810ef32e9300d3a0195

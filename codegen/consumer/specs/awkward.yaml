@@ -135,3 +135,10 @@ types:
     rules:
       parts-few: { require: len(parts) + sum(rows.weight) < 1000, doc: Not many. }
       table-small: { require: len(file("table.bin")) < 500, level: note, doc: Only a note. }
+  Step:
+    doc: It is written inside the loop of `Steps`, where its own list must still see its `size`.
+    fields:
+      - at: uvarint
+      - size: u8
+      - parts: { list: { bytes: size }, until: len(item) <= size }
+  Steps: { list: Step, count: u8, delta: at }

@@ -184,7 +184,15 @@ impl<'s> Function<'_, 's> {
         let delta = list.delta.map(|kind| (kind, self.local("delta")));
         let mut body = match (&delta, self.spec.plain(&list.item)) {
             (Some((Delta::Field(index), delta)), Shape::Named(used)) => {
-                self.write_record(&self.spec[used.ty], &item, inner, Some((*index, delta)))
+                let def = &self.spec[used.ty];
+                // A list inside has an `item` of its own, and may still read the fields of this one.
+                let has_list = def.fields.iter().any(|it| matches!(it.ty.present(), Ty::List(_)));
+                let name = has_list.then(|| self.local(&def.name));
+                let whole =
+                    name.as_ref().map_or(item, |it| Place::new(it, Repr::Borrowed, item_ty));
+                let (rename, fields) =
+                    (name.iter(), self.write_record(def, &whole, inner, Some((*index, delta))));
+                quote!(#(let #rename = item;)* #fields)
             }
             (Some((_, delta)), shape) => {
                 self.write(

@@ -40,6 +40,7 @@ impl Postings<'_> {
         Ok(Some(self.documents[(self.next - 1) % LARGEST]))
     }
 
+    /// Whether a bit set that has `target` should only be searched.
     #[inline(always)]
     pub(super) fn is_far(&self, target: u32) -> bool {
         let current = self.next.checked_sub(1).map_or(0, |it| self.documents[it % LARGEST]);

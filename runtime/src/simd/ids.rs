@@ -1,4 +1,4 @@
-//! Blocks of rising ids: made from gaps or from a bit set, and searched.
+//! Blocks of rising ids or positions: made from gaps or from a bit set, and searched.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, i32x4, i32x8, u8x32, u32x4, u32x8};
@@ -43,7 +43,6 @@ fn sums(level: Level, gaps: &mut [u32], start: u32) -> (u32, u32) {
         let [mut least, mut greatest, mut before] =
             [u32::MAX, 0, start].map(|it| u32x8::splat(simd, it));
         let (zeros, (vectors, last)) = (greatest, gaps.as_chunks_mut());
-
         for slots in &mut *vectors {
             let gaps = u32x8::load_array_ref(simd, slots);
             (least, greatest) = (least.min(gaps), greatest.max(gaps));
@@ -131,7 +130,9 @@ fn places(level: Level, bytes: &[u8], start: u32, out: &mut [u32]) -> Option<usi
 pub fn count_below(ids: &[u32; WINDOW], target: u32) -> usize {
     let below = dispatch!(Level::baseline(), simd => {
         // Narrowing keeps the sign of each difference.
-        let [a, b, c, d] = [0, 4, 8, 12].map(|at| (u32x4::from_slice(simd, &ids[at..at + 4]) - target).bitcast::<i32x4<_>>());
+        let [a, b, c, d] = [0, 4, 8, 12].map(|at| {
+            (u32x4::from_slice(simd, &ids[at..at + 4]) - target).bitcast::<i32x4<_>>()
+        });
         a.saturating_narrow(b).saturating_narrow(c.saturating_narrow(d)).simd_lt(0).to_bitmask()
     });
     below.trailing_ones() as usize

@@ -3,16 +3,13 @@
 use anyhow::{Context, Result};
 use segspec_language::interpret::{Reader, Typed, Value, Writer};
 use segspec_language::model::Spec;
-use segspec_lucene::{Place, Spelling, raw};
+use segspec_lucene::{Place, SEAL, Spelling, raw};
 use segspec_runtime::{Codec, Data, Source, wire};
 use serde::ser::{Error as _, SerializeMap};
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::{Map, Value as Json};
 
 use super::{Places, spec, type_named};
-
-/// The bytes of a footer and a checksum.
-const SEAL: usize = 16;
 
 impl Places {
     /// The value of the places of one file, as `dump` prints it.

@@ -41,6 +41,7 @@ pub use check::{Checked, Counts};
 pub use columns::{Columns, Row};
 pub use doc_values::{DocValue, DocValues};
 pub use documents::{Document, Documents, Event};
+pub use folder::SEAL;
 pub use index::{Index, Options};
 pub use input::Outcome;
 pub use norms::Norms;

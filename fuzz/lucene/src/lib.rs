@@ -8,12 +8,9 @@ mod reading;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use segspec_lucene::{Index, Options, Target, raw};
+use segspec_lucene::{Index, Options, SEAL, Target, raw};
 use segspec_runtime::{Codec, Directory, Files, Status};
 use tempfile::TempDir;
-
-/// The bytes of a footer and a checksum.
-const SEAL: usize = 16;
 
 /// A copy of an index, and the files of it that are edited.
 struct Sample {

@@ -9,7 +9,8 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x16, u32x4};
 
 use super::ids::PLACES;
-use super::varints::{LOOK_BACK, group_of};
+use super::varints::{LOOK_BACK, group_of, misfits};
+use crate::packing::SLACK;
 
 /// The sizes of the four numbers that follow `head`.
 pub const fn group_sizes(head: u8) -> [usize; 4] {
@@ -66,8 +67,8 @@ impl<S: Simd> Window<S> {
     fn at(simd: S, input: &[u8]) -> Option<Self> {
         let bytes = u8x16::load_array_ref(simd, input.first_chunk()?);
         let (continues, zeros) = (bytes.simd_ge(0x80).to_bitmask(), bytes.simd_eq(0).to_bitmask());
-        let misfits = continues << 1 & (zeros | continues & continues << 2 & continues << 3);
-        Some(Self { bytes, ends: (!continues as u16).into(), misfits: misfits as u32 })
+        let misfits = misfits(continues, zeros, 0) as u32;
+        Some(Self { bytes, ends: (!continues as u16).into(), misfits })
     }
 
     /// The bytes of all its whole varints, and how many they are.
@@ -115,7 +116,7 @@ pub fn measure(level: Level, input: &[u8], groups: usize, count: usize) -> Optio
     dispatch!(level, simd => kernel(simd, input, groups, count - 4 * groups))
 }
 
-/// Puts them into `out`, and may write over 16 more.
+/// Puts them into `out`, and may write over the [`SLACK`] after them.
 #[inline(always)]
 pub fn unpack(
     level: Level,
@@ -139,7 +140,7 @@ pub fn unpack(
         }
         let mut done = 4 * groups;
         while done < count {
-            let (window, slots) = (Window::at(simd, rest)?, out.get_mut(done..done + 16)?);
+            let (window, slots) = (Window::at(simd, rest)?, out.get_mut(done..done + SLACK)?);
             let (continues, early) = (u64::from(!window.ends), (window.ends as u8).count_ones());
             let first = window.bytes.shift_elements_right::<LOOK_BACK>(0);
             group_of(simd, first, continues << LOOK_BACK).store_slice(&mut slots[..8]);

@@ -145,8 +145,15 @@ pub(super) fn group_of<S: Simd>(simd: S, bytes: u8x16<S>, pattern: u64) -> u32x8
 fn classify<S: Simd>(simd: S, block: &[u8], earlier: u64) -> (u64, u64) {
     let bytes = u8x64::from_slice(simd, block);
     let (continues, zeros) = (bytes.simd_ge(0x80).to_bitmask(), bytes.simd_eq(0).to_bitmask());
+    (continues, misfits(continues, zeros, earlier))
+}
+
+/// The bytes that show a varint to be too long or padded, given those that are continued here and in
+/// the `earlier` block.
+#[inline(always)]
+pub(super) fn misfits(continues: u64, zeros: u64, earlier: u64) -> u64 {
     let follows = |distance: usize| continues << distance | earlier >> (BLOCK - distance);
-    (continues, follows(1) & (zeros | continues & follows(2) & follows(3)))
+    follows(1) & (zeros | continues & follows(2) & follows(3))
 }
 
 /// Whether all varints in `bytes` are minimal and have at most four bytes.

@@ -163,7 +163,10 @@ fn check_file(folder: &Folder, path: &str, segment: Option<&Segment>) -> Result<
         Some(whole) => (whole.check)(folder, path, id),
         None => folder.verify(path, id),
     };
-    outcome.map_err(|error| segment.iter().fold(error, |error, it| it.judge(error)))
+    match segment {
+        Some(segment) => outcome.map_err(|it| segment.judge(it)),
+        None => outcome,
+    }
 }
 
 /// Names the format of each file that no walk has read, unless damage kept the walks from it.

@@ -142,7 +142,8 @@ impl<'a> Points<'a> {
     }
 
     /// Visits each point from `least` to `greatest` in all indexed dimensions, with its document.
-    /// Only the leaves whose cells touch that box are read.
+    /// Only the leaves whose cells touch that box are read. A bound is a whole point, or its indexed
+    /// dimensions.
     pub fn intersect(
         &self,
         least: &[u8],
@@ -150,8 +151,7 @@ impl<'a> Points<'a> {
         mut visit: impl FnMut(u32, &[u8]),
     ) -> Outcome<()> {
         let (mut leaf, size) = (Leaf::default(), self.summary.size);
-        let [least, greatest] =
-            [least, greatest].map(|it| &it[..it.len().min(self.summary.least.len())]);
+        let (least, greatest) = (self.indexed_part(least)?, self.indexed_part(greatest)?);
         self.descend(Some((least, greatest)), |mut input, _| {
             leaf.load(&mut input, &self.summary, self.documents)?;
             let inside = leaf
@@ -160,6 +160,18 @@ impl<'a> Points<'a> {
             inside.for_each(|(document, point)| visit(document, point));
             Ok(())
         })
+    }
+
+    /// A bound of another size is meant for another type of number, and would match the wrong points.
+    fn indexed_part<'b>(&self, bound: &'b [u8]) -> Outcome<&'b [u8]> {
+        let raw::PointsEntry { dimensions, size, ref least, .. } = self.summary;
+        if bound.len() == least.len() || bound.len() as u64 == dimensions * size {
+            return Ok(&bound[..least.len()]);
+        }
+        let (given, indexed) = (bound.len(), least.len());
+        let message =
+            format!("a bound has {given} bytes, but these points are indexed by {indexed}");
+        Err(self.tree.broken(&rules::FIELDS_AGREE, message))
     }
 
     fn check(&self) -> Outcome<()> {

@@ -91,6 +91,25 @@ fn steps_and_advances_of_any_length_can_be_mixed() {
     }
 }
 
+/// Each tenth of the 450 documents has a `place` of two 32-bit numbers.
+#[test]
+fn a_range_of_another_type_of_number_is_refused() {
+    let target = Target::recognize(&samples().join("10.6.0/plain")).unwrap();
+    let (index, _) = Index::open(&target, Options::default());
+    let reader = index.reader(&index.segments[0]).unwrap();
+    let points = reader.points(reader.field("place").unwrap()).unwrap().unwrap();
+    let count_all = |size| {
+        let mut count = 0;
+        let outcome = points.intersect(&vec![0; size], &vec![0xff; size], |_, _| count += 1);
+        outcome.map(|()| count).map_err(|it| it.message)
+    };
+    assert_eq!(count_all(8), Ok(45));
+    for size in [0, 4, 7, 16] {
+        let message = format!("a bound has {size} bytes, but these points are indexed by 8");
+        assert_eq!(count_all(size), Err(message));
+    }
+}
+
 /// "the quick brown fox" and "the lazy brown dog", worked out by hand.
 #[test]
 fn two_documents_have_the_postings_that_one_would_expect() {

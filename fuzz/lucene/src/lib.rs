@@ -6,6 +6,7 @@
 mod reading;
 
 use std::fs;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use segspec_lucene::{Index, Options, SEAL, Target, raw};
@@ -31,8 +32,11 @@ impl Sample {
         Self { copy, files: all.into_iter().filter(|it| is_meant(&it.0)).collect() }
     }
 
+    /// It writes in place, since ext4 sends a file to the disk that has been emptied and refilled.
     fn put(&self, number: usize, bytes: &[u8]) {
-        fs::write(self.copy.path().join(&self.files[number].0), bytes).unwrap();
+        let path = self.copy.path().join(&self.files[number].0);
+        let mut file = fs::File::options().write(true).open(path).unwrap();
+        file.write_all(bytes).and_then(|()| file.set_len(bytes.len() as u64)).unwrap();
     }
 }
 
@@ -50,6 +54,8 @@ fn edit(body: &mut Vec<u8>, at: usize, how: u8, byte: u8) {
 impl LuceneTarget {
     /// One that edits the files with these `extensions`, in the samples of these `kinds`.
     pub fn new(kinds: &[&str], extensions: &[&str]) -> Self {
+        // With more threads, the same input would cover other branches from run to run.
+        rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global().unwrap();
         let samples = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../samples/lucene");
         let mut versions: Vec<PathBuf> =
             samples.read_dir().unwrap().map(|it| it.unwrap().path()).collect();

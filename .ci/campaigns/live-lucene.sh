@@ -28,3 +28,9 @@ for version in $versions; do
     oracle/run "$version" check "$index"
     echo "Lucene $version opens the edited commit"
 done
+
+beyond=$SEGSPEC_LUCENE_SAMPLES/beyond
+oracle/run 10.6.0 exceed "$beyond"
+"$segspec" check "$beyond" > "$beyond.log" && status=0 || status=$?
+[ "$status $(grep -c 'it has 70000' "$beyond.log")" = "3 3" ] || { cat "$beyond.log"; exit 1; }
+echo "A chunk, a leaf and a block that are past the limits are no damage"

@@ -9257,10 +9257,10 @@ impl StoredMeta {
             )
         })
         .field("chunk_size")?;
-        check::require(chunk_size <= 16777216, || {
+        check::require(chunk_size <= 2147483647, || {
             rules::CHUNK_SIZE_IN_RANGE.unmet(
                 chunk_size_at,
-                "chunk_size <= 0x1000000",
+                "chunk_size <= 0x7fffffff",
                 &[("chunk_size", chunk_size.show())],
             )
         })
@@ -9316,10 +9316,10 @@ impl StoredMeta {
             )
         })
         .field("chunk_size")?;
-        check::require(chunk_size <= 16777216, || {
+        check::require(chunk_size <= 2147483647, || {
             rules::CHUNK_SIZE_IN_RANGE.unmet(
                 chunk_size_at,
-                "chunk_size <= 0x1000000",
+                "chunk_size <= 0x7fffffff",
                 &[("chunk_size", chunk_size.show())],
             )
         })
@@ -10042,14 +10042,6 @@ impl ChunkHead {
             )
         })
         .field("flags")?;
-        check::require(u64::from(flags.documents) <= 4096, || {
-            rules::CHUNK_HAS_DOCUMENTS.unmet(
-                flags_at,
-                "flags.documents <= 4096",
-                &[("flags.documents", u64::from(flags.documents).show())],
-            )
-        })
-        .field("flags")?;
         let (input, field_counts) =
             ChunkNumbers::parse(input, Some(u64::from(flags.documents))).field("field_counts")?;
         let (input, lengths) =
@@ -10070,14 +10062,6 @@ impl ChunkHead {
             rules::CHUNK_HAS_DOCUMENTS.unmet(
                 flags_at,
                 "flags.documents > 0",
-                &[("flags.documents", u64::from(flags.documents).show())],
-            )
-        })
-        .field("flags")?;
-        check::require(u64::from(flags.documents) <= 4096, || {
-            rules::CHUNK_HAS_DOCUMENTS.unmet(
-                flags_at,
-                "flags.documents <= 4096",
                 &[("flags.documents", u64::from(flags.documents).show())],
             )
         })
@@ -10109,7 +10093,6 @@ impl ChunkHead {
     #[inline]
     pub fn write(&self, out: &mut write::Out) -> write::Written {
         out.expect(u64::from(self.flags.documents) > 0);
-        out.expect(u64::from(self.flags.documents) <= 4096);
         write::uvarint(out, self.first_document).field("first_document")?;
         ChunkFlags::write(&self.flags, out).field("flags")?;
         ChunkNumbers::write(&self.field_counts, out, Some(u64::from(self.flags.documents)))
@@ -12218,14 +12201,6 @@ impl TermChunkHead {
             )
         })
         .field("size")?;
-        check::require(u64::from(size.documents) <= 4096, || {
-            rules::TERM_CHUNK_HAS_DOCUMENTS.unmet(
-                size_at,
-                "size.documents <= 4096",
-                &[("size.documents", u64::from(size.documents).show())],
-            )
-        })
-        .field("size")?;
         let (input, only) =
             read::when(input, read::given(u64::from(size.documents) == 1), read::uvarint)
                 .field("only")?;
@@ -12245,14 +12220,6 @@ impl TermChunkHead {
             rules::TERM_CHUNK_HAS_DOCUMENTS.unmet(
                 size_at,
                 "size.documents > 0",
-                &[("size.documents", u64::from(size.documents).show())],
-            )
-        })
-        .field("size")?;
-        check::require(u64::from(size.documents) <= 4096, || {
-            rules::TERM_CHUNK_HAS_DOCUMENTS.unmet(
-                size_at,
-                "size.documents <= 4096",
                 &[("size.documents", u64::from(size.documents).show())],
             )
         })
@@ -12280,7 +12247,6 @@ impl TermChunkHead {
     #[inline]
     pub fn write(&self, out: &mut write::Out) -> write::Written {
         out.expect(u64::from(self.size.documents) > 0);
-        out.expect(u64::from(self.size.documents) <= 4096);
         write::uvarint(out, self.first_document).field("first_document")?;
         TermChunkSize::write(&self.size, out).field("size")?;
         write::when(
@@ -14868,15 +14834,24 @@ impl TermBlock {
             )
         })
         .field("size")?;
-        check::require(u64::from(size.entries) <= 65536, || {
-            rules::BLOCK_HAS_ENTRIES.unmet(
-                size_at,
-                "size.entries <= 65536",
-                &[("size.entries", u64::from(size.entries).show())],
-            )
-        })
-        .field("size")?;
+        let token_at = input;
         let (input, token) = SuffixToken::parse(input).field("token")?;
+        check::require(
+            check::holds(|| {
+                Some(u64::from(size.entries) <= u64::checked_add(u64::from(token.length), 1)?)
+            }),
+            || {
+                rules::BLOCK_HAS_ENTRIES.unmet(
+                    token_at,
+                    "size.entries <= token.length + 1",
+                    &[
+                        ("size.entries", u64::from(size.entries).show()),
+                        ("token.length", u64::from(token.length).show()),
+                    ],
+                )
+            },
+        )
+        .field("token")?;
         let (input, plain) =
             read::when(input, read::given(token.compression == SuffixCompression::None), |input| {
                 read::owned(read::bytes(input, read::given(u64::from(token.length))))
@@ -14907,15 +14882,24 @@ impl TermBlock {
             )
         })
         .field("size")?;
-        check::require(u64::from(size.entries) <= 65536, || {
-            rules::BLOCK_HAS_ENTRIES.unmet(
-                size_at,
-                "size.entries <= 65536",
-                &[("size.entries", u64::from(size.entries).show())],
-            )
-        })
-        .field("size")?;
+        let token_at = input;
         let (input, token) = SuffixToken::parse(input).field("token")?;
+        check::require(
+            check::holds(|| {
+                Some(u64::from(size.entries) <= u64::checked_add(u64::from(token.length), 1)?)
+            }),
+            || {
+                rules::BLOCK_HAS_ENTRIES.unmet(
+                    token_at,
+                    "size.entries <= token.length + 1",
+                    &[
+                        ("size.entries", u64::from(size.entries).show()),
+                        ("token.length", u64::from(token.length).show()),
+                    ],
+                )
+            },
+        )
+        .field("token")?;
         let (input, plain) =
             read::when(input, read::given(token.compression == SuffixCompression::None), |input| {
                 read::bytes(input, read::given(u64::from(token.length)))
@@ -23816,10 +23800,10 @@ impl PointsEntry {
             )
         })
         .field("leaf_size")?;
-        check::require(leaf_size <= 65536, || {
+        check::require(leaf_size <= 2147483647, || {
             rules::LEAF_SIZE_IN_RANGE.unmet(
                 leaf_size_at,
-                "leaf_size <= 65536",
+                "leaf_size <= 0x7fffffff",
                 &[("leaf_size", leaf_size.show())],
             )
         })
@@ -23930,10 +23914,10 @@ impl PointsEntry {
             )
         })
         .field("leaf_size")?;
-        check::require(leaf_size <= 65536, || {
+        check::require(leaf_size <= 2147483647, || {
             rules::LEAF_SIZE_IN_RANGE.unmet(
                 leaf_size_at,
-                "leaf_size <= 65536",
+                "leaf_size <= 0x7fffffff",
                 &[("leaf_size", leaf_size.show())],
             )
         })
@@ -24058,7 +24042,7 @@ impl PointsEntry {
         out.expect(u64::from(self.version) >= 9);
         out.expect(u64::from(self.version) <= 10);
         out.expect(self.leaf_size > 0);
-        out.expect(self.leaf_size <= 65536);
+        out.expect(self.leaf_size <= 2147483647);
         out.expect(self.leaves > 0);
         out.expect(self.leaves <= 2147483647);
         out.expect(check::holds(|| {
@@ -29790,6 +29774,14 @@ pub mod rules {
         "A file has an entry for just those fields that `.fnm` gives it, and says the same of them.",
     );
 
+    /// A chunk, a leaf of points and a block of terms have at most 65,536 items, and at most 32
+    /// MiB of documents are compressed together. A codec may choose more, which is not read.
+    pub static WITHIN_LIMITS: Rule = Rule::new(
+        "within-limits",
+        Level::Unsupported,
+        "A chunk, a leaf of points and a block of terms have at most 65,536 items, and at most 32 MiB of documents are compressed together. A codec may choose more, which is not read.",
+    );
+
     /// The checksum holds, but nothing is known of the rules inside the file.
     pub static NOT_DECODED: Rule = Rule::new(
         "not-decoded",
@@ -29980,11 +29972,11 @@ pub mod rules {
         "There is a bit for each document of the segment, and as many are clear as the commit has deletions.",
     );
 
-    /// Lucene's chunks have 80 or 480 KiB. Up to 16 MiB is taken.
+    /// It is a positive 32-bit integer. Lucene's chunks have 80 or 480 KiB.
     pub static CHUNK_SIZE_IN_RANGE: Rule = Rule::new(
         "chunk-size-in-range",
         Level::Required,
-        "Lucene's chunks have 80 or 480 KiB. Up to 16 MiB is taken.",
+        "It is a positive 32-bit integer. Lucene's chunks have 80 or 480 KiB.",
     );
 
     /// A number has no bytes, or one, two or four.
@@ -30052,11 +30044,11 @@ pub mod rules {
         "These totals, and the least and greatest term, are those of the field.",
     );
 
-    /// A block has at least one entry. Lucene gives it at most 48 by default.
+    /// A block has entries, by default at most 48. Only one of them can have an empty suffix.
     pub static BLOCK_HAS_ENTRIES: Rule = Rule::new(
         "block-has-entries",
         Level::Required,
-        "A block has at least one entry. Lucene gives it at most 48 by default.",
+        "A block has entries, by default at most 48. Only one of them can have an empty suffix.",
     );
 
     /// The terms of a field rise strictly in the order of their bytes, and have at most 32,766.
@@ -30201,11 +30193,11 @@ pub mod rules {
     pub static SKIP_LEVELS: Rule =
         Rule::new("skip-levels", Level::Required, "A skip index has up to four levels.");
 
-    /// Lucene's leaves have 512 points. Up to 65,536 are taken.
+    /// It is a positive 32-bit integer. Lucene's leaves have 512 points.
     pub static LEAF_SIZE_IN_RANGE: Rule = Rule::new(
         "leaf-size-in-range",
         Level::Required,
-        "Lucene's leaves have 512 points. Up to 65,536 are taken.",
+        "It is a positive 32-bit integer. Lucene's leaves have 512 points.",
     );
 
     /// All leaves but the last are full.
@@ -30257,11 +30249,13 @@ pub mod rules {
         Rule::new("connections-in-range", Level::Required, "Lucene allows from 1 to 512.");
 
     /// Each level has some of the nodes of the one below. A node's neighbours are on its level,
-    /// in order, and where `starts` says. Only version 0 may have one twice.
+    /// in order, and where `starts` says. Only version 0 may have one twice. A node has no more
+    /// than `connections` allows: a merge after that was lowered can write more, and Lucene
+    /// fails to read them.
     pub static GRAPH_SOUND: Rule = Rule::new(
         "graph-sound",
         Level::Required,
-        "Each level has some of the nodes of the one below. A node's neighbours are on its level, in order, and where `starts` says. Only version 0 may have one twice.",
+        "Each level has some of the nodes of the one below. A node's neighbours are on its level, in order, and where `starts` says. Only version 0 may have one twice. A node has no more than `connections` allows: a merge after that was lowered can write more, and Lucene fails to read them.",
     );
 
     /// No part of a vector is infinite, or not a number.
@@ -30272,12 +30266,12 @@ pub mod rules {
     );
 
     /// A vector, its interval and the center are within a factor of 2^40 of what the others
-    /// allow, and its cosine can be taken. Otherwise scores overflow, and a search finds
+    /// allow, as far as 32-bit floats reach. Otherwise scores overflow, and a search finds
     /// nothing.
     pub static QUANTIZED_TO_SCALE: Rule = Rule::new(
         "quantized-to-scale",
         Level::Required,
-        "A vector, its interval and the center are within a factor of 2^40 of what the others allow, and its cosine can be taken. Otherwise scores overflow, and a search finds nothing.",
+        "A vector, its interval and the center are within a factor of 2^40 of what the others allow, as far as 32-bit floats reach. Otherwise scores overflow, and a search finds nothing.",
     );
 }
 
@@ -30334,6 +30328,12 @@ types:
       fields-agree:
         checked-by: code
         doc: A file has an entry for just those fields that `.fnm` gives it, and says the same of them.
+      within-limits:
+        checked-by: code
+        level: unsupported
+        doc: >
+          A chunk, a leaf of points and a block of terms have at most 65,536 items, and at most 32 MiB of
+          documents are compressed together. A codec may choose more, which is not read.
       not-decoded:
         checked-by: code
         level: unsupported
@@ -30990,8 +30990,8 @@ types:
           - header.codec == "Lucene90FieldsIndexMeta"
           - header.version <= 1
       chunk-size-in-range:
-        require: [chunk_size > 0, chunk_size <= 0x1000000]
-        doc: Lucene's chunks have 80 or 480 KiB. Up to 16 MiB is taken.
+        require: [chunk_size > 0, chunk_size <= 0x7fffffff]
+        doc: It is a positive 32-bit integer. Lucene's chunks have 80 or 480 KiB.
       checksum-matches: { computed: { checksum: "crc32(bytes(header, footer))" } }
 
   # ---- .fdt: chunks, each a ChunkHead and then its slices ----
@@ -31040,7 +31040,7 @@ types:
       - lengths: { type: ChunkNumbers(flags.documents), doc: The bytes of each document. }
     rules:
       chunk-has-documents:
-        require: [flags.documents > 0, flags.documents <= 4096]
+        require: flags.documents > 0
         doc: A chunk has at least one document. Lucene ends it at 1,024 or 4,096.
       sliced-if-large:
         checked-by: code
@@ -31200,7 +31200,7 @@ types:
       - only: { if: size.documents == 1, type: uvarint, doc: The fields of the one document. }
     rules:
       term-chunk-has-documents:
-        require: [size.documents > 0, size.documents <= 4096]
+        require: size.documents > 0
         doc: A chunk has at least one document. Lucene ends it at 128.
       term-vector-sound:
         checked-by: code
@@ -31404,8 +31404,8 @@ types:
       - lowercase: { if: token.compression == "lowercase", type: Lowercase(token.length) }
     rules:
       block-has-entries:
-        require: [size.entries > 0, size.entries <= 65536]
-        doc: A block has at least one entry. Lucene gives it at most 48 by default.
+        require: [size.entries > 0, size.entries <= token.length + 1]
+        doc: A block has entries, by default at most 48. Only one of them can have an empty suffix.
       terms-sorted:
         checked-by: code
         doc: The terms of a field rise strictly in the order of their bytes, and have at most 32,766.
@@ -32076,8 +32076,8 @@ types:
     rules:
       known-format: { require: [version >= 9, version <= 10] }
       leaf-size-in-range:
-        require: [leaf_size > 0, leaf_size <= 65536]
-        doc: Lucene's leaves have 512 points. Up to 65,536 are taken.
+        require: [leaf_size > 0, leaf_size <= 0x7fffffff]
+        doc: It is a positive 32-bit integer. Lucene's leaves have 512 points.
       leaves-hold-points:
         require: [leaves > 0, leaves <= 0x7fffffff, "leaves == ceil_div(points, leaf_size)"]
         doc: All leaves but the last are full.
@@ -32323,7 +32323,8 @@ types:
         checked-by: code
         doc: >
           Each level has some of the nodes of the one below. A node's neighbours are on its level, in
-          order, and where `starts` says. Only version 0 may have one twice.
+          order, and where `starts` says. Only version 0 may have one twice. A node has no more than
+          `connections` allows: a merge after that was lowered can write more, and Lucene fails to read them.
 
   VectorsLayout:
     params: { codec: string, format: uint }
@@ -32387,7 +32388,7 @@ types:
         checked-by: code
         doc: >
           A vector, its interval and the center are within a factor of 2^40 of what the others allow,
-          and its cosine can be taken. Otherwise scores overflow, and a search finds nothing.
+          as far as 32-bit floats reach. Otherwise scores overflow, and a search finds nothing.
 
   Neighbours:
     doc: The gaps between the neighbours of a node, the first from 0.
@@ -32398,4 +32399,4 @@ types:
       - grouped: { if: format > 0, packed: group-varint, count: count }
 "#;
 
-// e67105e745793ab972ca58ecd38e96d90e4f12d040cabd70b5bb30f4666c06ee
+// 3c08d76bc8c0a64cd3bae8ea131f9f7eee9baa9727c802221720275c6741ebe5

@@ -50,6 +50,12 @@ types:
       fields-agree:
         checked-by: code
         doc: A file has an entry for just those fields that `.fnm` gives it, and says the same of them.
+      within-limits:
+        checked-by: code
+        level: unsupported
+        doc: >
+          A chunk, a leaf of points and a block of terms have at most 65,536 items, and at most 32 MiB of
+          documents are compressed together. A codec may choose more, which is not read.
       not-decoded:
         checked-by: code
         level: unsupported

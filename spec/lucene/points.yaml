@@ -25,8 +25,8 @@ types:
     rules:
       known-format: { require: [version >= 9, version <= 10] }
       leaf-size-in-range:
-        require: [leaf_size > 0, leaf_size <= 65536]
-        doc: Lucene's leaves have 512 points. Up to 65,536 are taken.
+        require: [leaf_size > 0, leaf_size <= 0x7fffffff]
+        doc: It is a positive 32-bit integer. Lucene's leaves have 512 points.
       leaves-hold-points:
         require: [leaves > 0, leaves <= 0x7fffffff, "leaves == ceil_div(points, leaf_size)"]
         doc: All leaves but the last are full.

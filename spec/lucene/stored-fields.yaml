@@ -20,8 +20,8 @@ types:
           - header.codec == "Lucene90FieldsIndexMeta"
           - header.version <= 1
       chunk-size-in-range:
-        require: [chunk_size > 0, chunk_size <= 0x1000000]
-        doc: Lucene's chunks have 80 or 480 KiB. Up to 16 MiB is taken.
+        require: [chunk_size > 0, chunk_size <= 0x7fffffff]
+        doc: It is a positive 32-bit integer. Lucene's chunks have 80 or 480 KiB.
       checksum-matches: { computed: { checksum: "crc32(bytes(header, footer))" } }
 
   # ---- .fdt: chunks, each a ChunkHead and then its slices ----
@@ -70,7 +70,7 @@ types:
       - lengths: { type: ChunkNumbers(flags.documents), doc: The bytes of each document. }
     rules:
       chunk-has-documents:
-        require: [flags.documents > 0, flags.documents <= 4096]
+        require: flags.documents > 0
         doc: A chunk has at least one document. Lucene ends it at 1,024 or 4,096.
       sliced-if-large:
         checked-by: code

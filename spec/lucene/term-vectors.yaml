@@ -55,7 +55,7 @@ types:
       - only: { if: size.documents == 1, type: uvarint, doc: The fields of the one document. }
     rules:
       term-chunk-has-documents:
-        require: [size.documents > 0, size.documents <= 4096]
+        require: size.documents > 0
         doc: A chunk has at least one document. Lucene ends it at 128.
       term-vector-sound:
         checked-by: code

@@ -108,8 +108,8 @@ types:
       - lowercase: { if: token.compression == "lowercase", type: Lowercase(token.length) }
     rules:
       block-has-entries:
-        require: [size.entries > 0, size.entries <= 65536]
-        doc: A block has at least one entry. Lucene gives it at most 48 by default.
+        require: [size.entries > 0, size.entries <= token.length + 1]
+        doc: A block has entries, by default at most 48. Only one of them can have an empty suffix.
       terms-sorted:
         checked-by: code
         doc: The terms of a field rise strictly in the order of their bytes, and have at most 32,766.

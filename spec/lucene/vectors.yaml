@@ -95,7 +95,8 @@ types:
         checked-by: code
         doc: >
           Each level has some of the nodes of the one below. A node's neighbours are on its level, in
-          order, and where `starts` says. Only version 0 may have one twice.
+          order, and where `starts` says. Only version 0 may have one twice. A node has no more than
+          `connections` allows: a merge after that was lowered can write more, and Lucene fails to read them.
 
   VectorsLayout:
     params: { codec: string, format: uint }
@@ -159,7 +160,7 @@ types:
         checked-by: code
         doc: >
           A vector, its interval and the center are within a factor of 2^40 of what the others allow,
-          and its cosine can be taken. Otherwise scores overflow, and a search finds nothing.
+          as far as 32-bit floats reach. Otherwise scores overflow, and a search finds nothing.
 
   Neighbours:
     doc: The gaps between the neighbours of a node, the first from 0.

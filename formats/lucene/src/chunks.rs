@@ -6,6 +6,7 @@ use rayon::prelude::*;
 
 use crate::check::Progress;
 use crate::input::{Input, Outcome};
+use crate::limits::{self, MOST_ITEMS};
 use crate::numbers::Sequence;
 use crate::raw::{self, rules::CHUNKS_AS_INDEXED};
 
@@ -19,6 +20,23 @@ pub struct Boundary {
 impl fmt::Debug for Boundary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "document {} at offset {}", self.document, self.offset)
+    }
+}
+
+/// The documents that a chunk should have. Without an index, only the first is known.
+#[derive(Clone, Copy)]
+pub struct Expected {
+    pub first: u64,
+    pub end: Option<u64>,
+}
+
+impl Expected {
+    /// Tests what the head `at` that place says, before memory is taken for so many `documents`.
+    pub fn admit(self, at: &Input<'_>, first: u64, documents: u64) -> Outcome<()> {
+        at.expect(&CHUNKS_AS_INDEXED, "its first document", first, self.first)?;
+        let end = first.saturating_add(documents);
+        at.expect(&CHUNKS_AS_INDEXED, "the document after it", self.end.unwrap_or(end), end)?;
+        limits::admit(at, documents, "documents", MOST_ITEMS)
     }
 }
 
@@ -60,20 +78,19 @@ impl<'a> Boundaries<'a> {
         self.index.expect(&CHUNKS_AS_INDEXED, "the end of the data", last.offset, data.end())
     }
 
-    /// Has `read` take the chunk with this `number` off `data`. It is told the first document, and
-    /// gives the number of documents.
+    /// Has `read` take the chunk with this `number` off `data`. It gives the number of documents.
     pub fn chunk(
         &self,
         number: u64,
         data: &Input<'a>,
-        read: impl FnOnce(&mut Input<'a>, u64) -> Outcome<u64>,
+        read: impl FnOnce(&mut Input<'a>, Expected) -> Outcome<u64>,
     ) -> Outcome<u64> {
-        let Boundary { document, offset } = self.get(number);
+        let (Boundary { document, offset }, next) = (self.get(number), self.get(number + 1));
         let start = data.at(offset)?;
         let mut input = start;
-        let documents = read(&mut input, document)?;
+        let documents = read(&mut input, Expected { first: document, end: Some(next.document) })?;
         let end = Boundary { document: document + documents, offset: input.offset() };
-        start.expect(&CHUNKS_AS_INDEXED, "what follows this chunk", self.get(number + 1), end)?;
+        start.expect(&CHUNKS_AS_INDEXED, "what follows this chunk", next, end)?;
         Ok(end.offset - offset)
     }
 
@@ -82,11 +99,11 @@ impl<'a> Boundaries<'a> {
         &self,
         data: &Input<'a>,
         progress: &Progress<'_>,
-        read: impl Fn(&mut S, &mut Input<'a>, u64) -> Outcome<u64> + Sync,
+        read: impl Fn(&mut S, &mut Input<'a>, Expected) -> Outcome<u64> + Sync,
     ) -> Outcome<()> {
         self.fill(data)?;
         let outcomes = (0..self.chunks).into_par_iter().map_init(S::default, |state, number| {
-            let size = self.chunk(number, data, |input, first| read(state, input, first));
+            let size = self.chunk(number, data, |input, expected| read(state, input, expected));
             size.map(|size| progress.advance(size))
         });
         outcomes.find_first(Result::is_err).unwrap_or(Ok(()))

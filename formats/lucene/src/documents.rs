@@ -5,6 +5,7 @@ use std::ops::{ControlFlow, Range};
 
 use segspec_runtime::{Report, Unreadable};
 
+use crate::folder::noted;
 use crate::stored::Store;
 use crate::{DocValues, Index, Segment, Value};
 
@@ -49,7 +50,15 @@ impl Index {
         let stores = stores.collect();
         let marks = self.segments.iter().map(|segment| match &segment.entry {
             Some(entry) if entry.soft_deleted == 0 => Some(None),
-            _ => self.reader(segment).and_then(|it| it.soft_deletes()).ok(),
+            _ => {
+                let marks = self.reader(segment).and_then(|it| it.soft_deletes());
+                // Lost metadata has been reported against its own file.
+                if segment.fields.is_some() && segment.info.is_some() {
+                    noted(report, marks)
+                } else {
+                    marks.ok()
+                }
+            }
         });
         Documents { index: self, stores, marks: marks.collect() }
     }

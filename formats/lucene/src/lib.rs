@@ -22,6 +22,7 @@ mod entries;
 mod folder;
 mod index;
 mod input;
+mod limits;
 mod names;
 mod norms;
 mod numbers;

@@ -11,7 +11,7 @@ use crate::input::Input;
 use crate::raw::{self, FieldInfo, rules};
 use crate::{Index, Points, Segment, Terms, doc_values, names, norms, vectors};
 
-/// No chunk of stored fields holds more documents for each of its bytes.
+/// No chunk of a stock codec holds more documents for each of its bytes.
 const MOST_DOCUMENTS_PER_BYTE: u64 = 1024;
 
 /// The way to the terms, norms, doc values, points and vectors of a segment.
@@ -80,7 +80,9 @@ impl<'a> Reader<'a> {
         let sizes = segment.files.iter().map(|it| folder.read(it).map_or(0, |it| it.len() as u64));
         if documents > sizes.sum::<u64>() * MOST_DOCUMENTS_PER_BYTE {
             let message = format!("its files are too small for {documents} documents");
-            return Err(broken(&rules::SEGMENT_AGREES, &info, message));
+            let is_confirmed = counted() == Some(documents);
+            let rule = if is_confirmed { &rules::WITHIN_LIMITS } else { &rules::SEGMENT_AGREES };
+            return Err(broken(rule, &info, message));
         }
         let fields = fields.fields.iter().map(|it| (it.number, it)).collect();
         Ok(Self {

@@ -6,7 +6,7 @@ use segspec_runtime::read::from_zigzag;
 use segspec_runtime::{Error, packing::Packed};
 
 use crate::check::Progress;
-use crate::chunks::Boundaries;
+use crate::chunks::{Boundaries, Expected};
 use crate::input::{Input, Outcome, about, parse, read};
 use crate::postings::{LAST_POSITION, Occurrence};
 use crate::raw::{self, FieldInfo, TermVectorFlags, rules};
@@ -113,16 +113,16 @@ fn fields<'a>(
     Ok((fields.collect::<Outcome<_>>()?, distinct))
 }
 
-/// Takes the chunk that starts with the document `first`. Gives the number of its documents.
+/// Takes a chunk off `input`. Gives the number of its documents.
 fn chunk(
     reader: &Reader<'_>,
     input: &mut Input<'_>,
-    first: u64,
+    expected: Expected,
     contents: &mut Vec<u8>,
     visit: &mut impl FnMut(&VectorTerm<'_>),
 ) -> Outcome<u64> {
     let (start, head) = (*input, read!(input, TermChunkHead)?);
-    start.expect(&rules::CHUNKS_AS_INDEXED, "its first document", head.first_document, first)?;
+    expected.admit(&start, head.first_document, head.size.documents.into())?;
     let field_counts = match head.only {
         Some(only) => vec![only.min(i32::MAX as u64) as i32],
         None => column(input, head.size.documents.into(), 0)?,
@@ -156,7 +156,7 @@ fn chunk(
         payload_sizes: &payload_sizes,
     };
     let (mut fields, mut contents) = (&fields[..], &contents[..]);
-    for (document, &count) in (first as u32..).zip(&field_counts) {
+    for (document, &count) in (expected.first as u32..).zip(&field_counts) {
         let own = take(&mut fields, count as u64);
         let broken = |message| about(format!("document {document}"), unsound(&start, message));
         // Lucene compares names as Java does.
@@ -250,8 +250,8 @@ impl Reader<'_> {
         let ((boundaries, data), contents) = (open(self)?, &mut Vec::new());
         boundaries.fill(&data)?;
         for number in 0..boundaries.chunks {
-            boundaries.chunk(number, &data, |input, first| {
-                chunk(self, input, first, contents, &mut visit)
+            boundaries.chunk(number, &data, |input, expected| {
+                chunk(self, input, expected, contents, &mut visit)
             })?;
         }
         Ok(())
@@ -260,7 +260,7 @@ impl Reader<'_> {
 
 pub(crate) fn check(reader: &Reader<'_>, progress: &Progress<'_>) -> Result<(), Error> {
     let (boundaries, data) = open(reader)?;
-    Ok(boundaries.check_each(&data, progress, |contents, input, first| {
-        chunk(reader, input, first, contents, &mut |_| {})
+    Ok(boundaries.check_each(&data, progress, |contents, input, expected| {
+        chunk(reader, input, expected, contents, &mut |_| {})
     })?)
 }

@@ -140,7 +140,7 @@ pub fn run(
             Ok(reader) => walks.append(&mut Walk::all(reader, commit)),
             // What is lost has been reported, and so has a file that is missing or cut.
             Err(Error::Invalid(it))
-                if it.rule == rules::NOT_DECODED
+                if it.rule.level == Level::Unsupported
                     || it.rule == rules::SEGMENT_AGREES && segment.is_intact(folder) =>
             {
                 tallies.push((number, Error::Invalid(it.clone()).into()));

@@ -29,15 +29,22 @@ struct Key<'a> {
     sortable: fn(i64) -> i64,
 }
 
+/// Turns the bits of a float into an integer that sorts as it does, and back.
+fn flip_float(bits: i64) -> i64 {
+    (bits as i32 ^ (bits as i32 >> 31 & i32::MAX)).into()
+}
+
+fn flip_double(bits: i64) -> i64 {
+    bits ^ (bits >> 63 & i64::MAX)
+}
+
+/// As in Java, all that is not a number is equal, and comes last.
 fn sortable_float(bits: i64) -> i64 {
-    let bits =
-        if f32::from_bits(bits as u32).is_nan() { f32::NAN.to_bits() as i32 } else { bits as i32 };
-    (bits ^ (bits >> 31 & i32::MAX)).into()
+    flip_float(if f32::from_bits(bits as u32).is_nan() { f32::NAN.to_bits().into() } else { bits })
 }
 
 fn sortable_double(bits: i64) -> i64 {
-    let bits = if f64::from_bits(bits as u64).is_nan() { f64::NAN.to_bits() as i64 } else { bits };
-    bits ^ (bits >> 63 & i64::MAX)
+    flip_double(if f64::from_bits(bits as u64).is_nan() { f64::NAN.to_bits() as i64 } else { bits })
 }
 
 /// What a key of any class says of its field.
@@ -79,12 +86,7 @@ impl<'o> Declared<'o> {
             },
             SortOrder::Numbers(it) => Self {
                 selector: it.selector,
-                // These are stored so that they sort as integers.
-                compared_as: match &*it.type_ {
-                    "FLOAT" => "INT",
-                    "DOUBLE" => "LONG",
-                    other => other,
-                },
+                compared_as: &it.type_,
                 ..key(
                     &it.field,
                     it.direction,
@@ -110,9 +112,12 @@ impl<'a> Key<'a> {
             let message = format!("{name:?} has doc values of another kind than its key needs");
             return Err(broken(&rules::DOCUMENTS_SORTED, path, message));
         }
+        let is_flipped = matches!(order, SortOrder::Numbers(_));
         let sortable: fn(i64) -> i64 = match compared_as {
             "LONG" => |number| number,
             "INT" => |number| (number as i32).into(),
+            "FLOAT" if is_flipped => |number| sortable_float(flip_float(number)),
+            "DOUBLE" if is_flipped => |number| sortable_double(flip_double(number)),
             "FLOAT" => sortable_float,
             "DOUBLE" => sortable_double,
             other => {

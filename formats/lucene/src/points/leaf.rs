@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::input::{Input, Outcome, read};
+use crate::limits::{self, MOST_ITEMS};
 use crate::numbers::set_bits;
 use crate::raw::{self, LeafIdsView, rules::POINT_TOTALS_MATCH};
 
@@ -88,9 +89,10 @@ impl Leaf {
         let (at, size) = (*input, summary.size as usize);
         let broken = |message: &str| at.broken(&POINT_TOTALS_MATCH, message);
         let leaf = read!(input, Leaf(summary.dimensions, u64::from(summary.version)))?;
-        if !(1..=summary.leaf_size).contains(&leaf.count) {
+        if !(1..=summary.leaf_size.min(summary.points)).contains(&leaf.count) {
             return Err(broken("this leaf has no points, or too many"));
         }
+        limits::admit(&at, leaf.count, "points", MOST_ITEMS)?;
         let count = leaf.count as usize;
         self.ids.clear();
         let encoding = unpack_ids(&leaf.ids, count, &mut self.ids);

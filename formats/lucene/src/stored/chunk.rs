@@ -3,7 +3,9 @@
 use segspec_runtime::Fault;
 use segspec_runtime::compression::{deflate_block, lz4_block};
 
+use crate::chunks::Expected;
 use crate::input::{Input, Outcome, parse, read};
+use crate::limits::{self, MOST_BYTES};
 use crate::raw::{self, rules};
 
 /// How a segment's documents are compressed.
@@ -89,21 +91,16 @@ pub struct Chunk {
 }
 
 impl Chunk {
-    /// Takes the chunk that starts with the document `first` off `input`. Gives its slices.
+    /// Takes a chunk off `input`. Gives its slices.
     pub fn load<'a>(
         &mut self,
         input: &mut Input<'a>,
-        first: u64,
+        expected: Expected,
         mode: Mode,
         chunk_size: u64,
     ) -> Outcome<Input<'a>> {
         let (start, head) = (*input, parse!(input, ChunkHead)?);
-        start.expect(
-            &rules::CHUNKS_AS_INDEXED,
-            "its first document",
-            head.first_document,
-            first,
-        )?;
+        expected.admit(&start, head.first_document, head.flags.documents.into())?;
         let count = head.flags.documents as usize;
         [self.field_counts, self.lengths] =
             [head.field_counts, head.lengths].map(|it| unpacked(it, count));
@@ -113,6 +110,7 @@ impl Chunk {
         }
         // The contents grow a slice at a time, so a length that the file cannot back takes no memory.
         let (slice_size, slices) = (if head.flags.is_sliced { chunk_size } else { total }, *input);
+        limits::admit(&start, slice_size.min(total), "bytes in one slice", MOST_BYTES)?;
         self.size = 0;
         loop {
             let end = self.size + slice_size.min(total - self.size as u64) as usize;

@@ -14,7 +14,7 @@ use self::chunk::Chunk;
 pub use self::chunk::Mode;
 use crate::Segment;
 use crate::check::Progress;
-use crate::chunks::{Boundaries, Boundary};
+use crate::chunks::{Boundaries, Boundary, Expected};
 use crate::folder::{Folder, broken, noted};
 use crate::input::{Input, Outcome, read};
 use crate::raw::{self, rules};
@@ -120,9 +120,9 @@ impl<'a> Store<'a> {
             });
             return walked.break_value().map_or(Ok(()), Err);
         };
-        boundaries.check_each(&self.data, progress, |chunk: &mut Chunk, input, first| {
-            let slices = chunk.load(input, first, self.mode, self.chunk_size)?;
-            for (id, (count, document)) in (first..).zip(chunk.documents(&slices)) {
+        boundaries.check_each(&self.data, progress, |chunk: &mut Chunk, input, expected| {
+            let slices = chunk.load(input, expected, self.mode, self.chunk_size)?;
+            for (id, (count, document)) in (expected.first..).zip(chunk.documents(&slices)) {
                 self.values(count, document, |_, _| {})
                     .map_err(|it| Loss::new(id..id + 1, it).cause)?;
             }
@@ -199,7 +199,8 @@ impl<'a> Store<'a> {
         indexed_end: Option<Boundary>,
     ) -> Outcome<(Input<'a>, Boundary)> {
         let mut input = self.from(here);
-        let slices = chunk.load(&mut input, here.document, self.mode, self.chunk_size)?;
+        let expected = Expected { first: here.document, end: indexed_end.map(|it| it.document) };
+        let slices = chunk.load(&mut input, expected, self.mode, self.chunk_size)?;
         let end = Boundary {
             document: here.document + chunk.lengths.len() as u64,
             offset: input.offset(),

@@ -6,6 +6,7 @@ use segspec_runtime::rule;
 
 use super::TermInfo;
 use crate::input::{Input, Outcome, read};
+use crate::limits::{self, MOST_ITEMS};
 use crate::postings::format::Format;
 use crate::raw::{self, SuffixCompression, rules};
 
@@ -65,6 +66,7 @@ impl<'a> Block<'a> {
         self.at = input;
         self.entries.clear();
         let head = read!(input, TermBlock)?;
+        limits::admit(&self.at, head.size.entries.into(), "entries", MOST_ITEMS)?;
         (self.is_last, self.compression, self.plain) =
             (head.size.is_last, head.token.compression, head.plain);
         match &head.lowercase {

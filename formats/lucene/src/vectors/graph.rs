@@ -66,8 +66,10 @@ impl<'a> Graph<'a> {
     #[inline]
     fn read(&self, input: &mut Input<'_>, level: usize, neighbours: &mut Vec<u32>) -> Outcome<()> {
         let (at, stored) = (*input, read!(input, Neighbours(u64::from(self.version)))?);
-        if stored.count > 2 * self.summary.connections {
-            return Err(at.broken(&GRAPH_SOUND, format!("a node has {} neighbours", stored.count)));
+        let (count, most) = (stored.count, 2 * self.summary.connections);
+        if count > most {
+            let message = format!("a node has {count} neighbours, and Lucene can read {most}");
+            return Err(at.broken(&GRAPH_SOUND, message));
         }
         neighbours.clear();
         neighbours.extend(stored.plain.iter().flatten().map(|gap| gap.min(u32::MAX.into()) as u32));

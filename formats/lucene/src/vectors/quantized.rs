@@ -24,9 +24,10 @@ pub struct Quantized<'a> {
     center: Option<[f64; 2]>,
 }
 
-/// Whether `size` is so much greater than `other` that no rounding explains it.
+/// Whether `size` is so much greater than `other` that no rounding explains it. Lucene stores
+/// infinity for all that a 32-bit float cannot hold, so those are alike.
 fn dwarfs(size: f64, other: f64) -> bool {
-    size > (other + 1.0) * (1_u64 << 40) as f64
+    size.clamp(0.0, f32::MAX.into()) > (other + 1.0) * (1_u64 << 40) as f64
 }
 
 impl<'a> Quantized<'a> {
@@ -118,10 +119,11 @@ impl<'a> Quantized<'a> {
         let corrections = self.get(ordinal)?.1;
         let [interval, correction] = [&corrections[..2], &corrections[2..]]
             .map(|it| f64::from(magnitude(it.iter().copied())));
-        let (overflows, scaled) =
-            if is_cosine { ((given * given).is_infinite(), 1.0) } else { (false, given.into()) };
+        let scaled = if is_cosine { 1.0 } else { given.into() };
         let reach = scaled + center;
-        if overflows
+        // Lucene divides such a vector by an infinite length, which leaves zeros.
+        let should_be_zeros = is_cosine && (given * given).is_infinite();
+        if should_be_zeros && correction > 0.0
             || dwarfs(scaled, interval + center)
             || dwarfs(interval, reach)
             || dwarfs(correction, reach * reach)

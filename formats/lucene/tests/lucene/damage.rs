@@ -174,3 +174,28 @@ fn a_value_that_the_segments_release_lacks_is_damage_to_every_reader() {
         assert_eq!((&*only.rule.id, &*only.file), ("segment-agrees", "_0.fnm"));
     }
 }
+
+/// The tutorial's one chunk starts with its first document, 00, and its flags, 0a.
+#[test]
+fn a_count_past_a_limit_is_damage_if_the_index_of_chunks_says_so() {
+    let copy = copy_of("10.6.0/tutorial");
+    edit(copy.path(), ".fdt", |bytes| {
+        assert_eq!(bytes[54..56], [0x00, 0x0a]);
+        // 70,000 documents, each with no values and no bytes.
+        bytes[55..62].copy_from_slice(&[0xc0, 0x8b, 0x11, 0, 0, 0, 0]);
+    });
+    let [only] = &faults(copy.path())[..] else { panic!() };
+    assert_eq!((&*only.rule.id, only.offset), ("chunks-as-indexed", 54));
+}
+
+#[test]
+fn documents_say_why_their_soft_deletes_are_unknown() {
+    let copy = copy_of("10.6.0/compound");
+    let marks = "_1_1_Lucene90_0.dvm";
+    fs::remove_file(copy.path().join(marks)).unwrap();
+    let target = Target::recognize(copy.path()).unwrap();
+    let (index, mut report) = Index::open(&target, Options::default());
+    index.documents(&mut report);
+    let [only] = &report.findings[..] else { panic!("{report:?}") };
+    assert_eq!((&*only.rule.id, &*only.file), ("missing-file", marks));
+}

@@ -74,6 +74,7 @@ fn every_rule_that_walks_verify_is_broken_by_some_flip() {
         ("10.6.0/terms", "tmd tip tim doc pos pay nvd tvd", 40),
         ("10.6.0/values", "dvm dvd dvs dvp kdm kdi kdd vemf vec vex", 12),
         ("9.9.2/values", "dvm", 40),
+        ("10.1.0/terms", "tim", 150),
     ] {
         let copy = copy_of(sample);
         for part in parts(copy.path())

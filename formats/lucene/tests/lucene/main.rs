@@ -25,7 +25,7 @@ fn all_indexes() -> Vec<PathBuf> {
     let root = std::env::var_os("SEGSPEC_LUCENE_SAMPLES").map_or_else(samples, PathBuf::from);
     let indexes: Vec<_> =
         inside(&root).iter().flat_map(|it| inside(it)).filter(|it| it.is_dir()).collect();
-    assert!(indexes.len() >= 72);
+    assert!(indexes.len() >= 90);
     indexes
 }
 

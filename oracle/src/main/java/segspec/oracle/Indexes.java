@@ -22,9 +22,11 @@ final class Indexes {
     -1, 0, -0.0, 124, 125, 126, 0.5, -0.5, 0.1, -0.1, 1e300, Double.NaN, Double.NEGATIVE_INFINITY
   };
 
+  private final long seed;
   private final Random random;
 
   Indexes(long seed) {
+    this.seed = seed;
     random = new Random(seed);
   }
 
@@ -35,6 +37,7 @@ final class Indexes {
     kinds.putAll(Map.of("plain", this::plain, "compound", this::compound, "sorted", this::sorted));
     kinds.putAll(Map.of("tutorial", terms::tutorial, "terms", terms::terms));
     kinds.putAll(Map.of("values", values::values, "large", values::large));
+    kinds.putAll(Map.of("merged", new Indexes(seed)::merged, "odd", OddIndexes::odd));
     kinds.put("empty", directory -> new IndexWriter(directory, config(false)).close());
     if (withHuge) {
       kinds.put("huge", values::huge);
@@ -71,6 +74,40 @@ final class Indexes {
       writer.updateDocValues(id(80), new NumericDocValuesField("gone", 1));
       writer.setLiveCommitData(Map.of("history", "second", "ключ", "🦊").entrySet());
     }
+  }
+
+  /** What use leaves of a shard: merges of updated, deleted, retained and refused documents. */
+  private void merged(Directory directory) throws Exception {
+    IndexWriterConfig config = config(true).setSoftDeletesField("gone").setMaxBufferedDocs(17);
+    Query retained = NumericDocValuesField.newSlowRangeQuery("rank", 100, 200);
+    config.setMergePolicy(new SoftDeletesRetentionMergePolicy("gone", () -> retained, new LogDocMergePolicy()));
+    try (IndexWriter writer = new IndexWriter(directory, config.setMergeScheduler(new SerialMergeScheduler()))) {
+      for (int id = 0; id < 400; id++) {
+        Document document = document(id, 0);
+        Term earlier = id(random.nextInt(id + 1));
+        switch (random.nextInt(12)) {
+          case 0 -> writer.updateDocument(earlier, document);
+          case 1, 2 -> writer.softUpdateDocument(earlier, document, new NumericDocValuesField("gone", 1));
+          case 3 -> writer.updateNumericDocValue(earlier, "rank", -id);
+          case 4 -> addRefused(writer, document);
+          default -> writer.addDocument(document);
+        }
+        if (id == 380) {
+          writer.forceMerge(2);
+        }
+      }
+    }
+  }
+
+  /** Lucene gives up on it halfway, and marks what it has written as deleted. */
+  private static void addRefused(IndexWriter writer, Document document) throws Exception {
+    document.add(new StringField("immense", "x".repeat(IndexWriter.MAX_TERM_LENGTH + 1), Field.Store.YES));
+    try {
+      writer.addDocument(document);
+    } catch (IllegalArgumentException refused) {
+      return;
+    }
+    throw new IllegalStateException("an immense term was taken");
   }
 
   /** Goes on with a compound index of an earlier version, as a shard does after an upgrade. */

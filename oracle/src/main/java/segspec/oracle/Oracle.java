@@ -17,15 +17,16 @@ public final class Oracle {
   private Oracle() {}
 
   /**
-   * Takes {@code write FOLDER [SEED]}, {@code update INDEX}, {@code describe INDEX}, {@code check
-   * INDEX}, {@code judge INDEX}, or a command of {@link Benchmark}. With a seed, it writes one huge
-   * index more.
+   * Takes {@code write FOLDER [SEED]}, {@code update INDEX}, {@code exceed INDEX}, {@code describe
+   * INDEX}, {@code check INDEX}, {@code judge INDEX}, or a command of {@link Benchmark}. With a seed,
+   * it writes one huge index more.
    */
   public static void main(String[] arguments) throws Exception {
     Path path = Path.of(arguments[1]);
     switch (arguments[0]) {
       case "write" -> write(path, arguments.length > 2 ? Long.valueOf(arguments[2]) : null);
       case "update" -> writeOne(path, new Indexes(0)::update);
+      case "exceed" -> writeOne(path, OddIndexes::beyondLimits);
       case "describe" -> System.out.println(describe(path));
       case "check" -> System.exit(isClean(path, 1) ? 0 : 1);
       case "judge" -> judge(path);

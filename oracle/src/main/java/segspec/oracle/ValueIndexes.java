@@ -172,7 +172,7 @@ final class ValueIndexes {
   }
 
   /** The codes of a field named "quantized" are described. The API unpacks those of the other. */
-  private static Map<String, KnnVectorsFormat> quantizedFormats() throws Exception {
+  static Map<String, KnnVectorsFormat> quantizedFormats() throws Exception {
     Map<String, Object> formats = new TreeMap<>();
     String scalar = "codecs.lucene99.Lucene99HnswScalarQuantizedVectorsFormat";
     if (Versions.atLeast(10, 4)) {
@@ -199,7 +199,7 @@ final class ValueIndexes {
     return typed;
   }
 
-  private static Codec withVectors(Map<String, KnnVectorsFormat> formats) throws Exception {
+  static Codec withVectors(Map<String, KnnVectorsFormat> formats) throws Exception {
     var small = (KnnVectorsFormat) Versions.create("codecs.lucene99.Lucene99HnswVectorsFormat", 3, 20);
     return new FilterCodec(Codec.getDefault().getName(), Codec.getDefault()) {
       @Override

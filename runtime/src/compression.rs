@@ -108,8 +108,9 @@ pub fn lowercase_ascii(packed: &[u8], out: &mut [u8]) {
     let quarter = out.len() - packed.len();
     let (first, last) = out.split_at_mut(packed.len());
     first.copy_from_slice(packed);
-    for (index, code) in last.iter_mut().enumerate() {
-        *code = (0..3).fold(0, |code, part| code << 2 | packed[part * quarter + index] >> 6);
+    let [high, middle, low] = [0, 1, 2].map(|part| &packed[part * quarter..][..quarter]);
+    for (code, ((high, middle), low)) in last.iter_mut().zip(high.iter().zip(middle).zip(low)) {
+        *code = high >> 6 << 4 | middle >> 6 << 2 | low >> 6;
     }
     out.iter_mut().for_each(|code| *code = 0x1f + (*code & 0x1f) + (*code & 0x20) * 2);
 }

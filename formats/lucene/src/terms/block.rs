@@ -13,7 +13,7 @@ use crate::raw::{self, SuffixCompression, rules};
 /// The most bytes of a usual suffix.
 const SHORT: usize = 16;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Entry {
     start: u32,
     end: u32,
@@ -21,6 +21,27 @@ pub struct Entry {
     pub terms: u32,
     /// If it is a prefix, how far before this block its first one starts.
     pub distance: Option<u64>,
+}
+
+/// Makes `entries` the `count` that have these `lengths`. Gives the size of all their suffixes.
+#[inline(never)]
+fn read_entries<const IS_LEAF: bool>(
+    lengths: Input<'_>,
+    count: u32,
+    entries: &mut Vec<Entry>,
+) -> Outcome<u64> {
+    let (mut lengths, mut end, mut terms) = (lengths, 0_u64, 0);
+    entries.resize(count as usize, Entry::default());
+    for entry in entries {
+        let (length, distance) = match IS_LEAF {
+            true => (read!(lengths, Count)?, None),
+            false => read!(lengths, InnerEntry).map(|it| (it.token.length.into(), it.distance))?,
+        };
+        let start = end;
+        (end, terms) = (end.saturating_add(length), terms + u32::from(distance.is_none()));
+        *entry = Entry { start: start as u32, end: end as u32, terms, distance };
+    }
+    lengths.finish().map(|()| end)
 }
 
 /// Its memory serves one block after another.
@@ -64,7 +85,6 @@ impl<'a> Block<'a> {
 
     pub fn load(&mut self, mut input: Input<'a>) -> Outcome<()> {
         self.at = input;
-        self.entries.clear();
         let head = read!(input, TermBlock)?;
         limits::admit(&self.at, head.size.entries.into(), "entries", MOST_ITEMS)?;
         (self.is_last, self.compression, self.plain) =
@@ -77,7 +97,7 @@ impl<'a> Block<'a> {
             None => {}
         }
         let (at, lengths) = (input, read!(input, SuffixLengths)?);
-        let mut lengths = match lengths.each {
+        let lengths = match lengths.each {
             Some(each) => {
                 self.repeated_lengths.clear();
                 // An entry has two varints at most.
@@ -87,23 +107,14 @@ impl<'a> Block<'a> {
             }
             None => input.take(lengths.token.size.into())?,
         };
-        let (mut end, mut terms) = (0_u64, 0);
-        for _ in 0..head.size.entries {
-            let (length, distance) = match head.token.is_leaf {
-                true => (read!(lengths, Count)?, None),
-                false => {
-                    read!(lengths, InnerEntry).map(|it| (it.token.length.into(), it.distance))?
-                }
-            };
-            let start = end;
-            (end, terms) = (end.saturating_add(length), terms + u32::from(distance.is_none()));
-            self.entries.push(Entry { start: start as u32, end: end as u32, terms, distance });
-        }
-        lengths.finish()?;
+        let end = match head.token.is_leaf {
+            true => read_entries::<true>(lengths, head.size.entries, &mut self.entries)?,
+            false => read_entries::<false>(lengths, head.size.entries, &mut self.entries)?,
+        };
         at.expect(&rules::BLOCKS_TILE, "the size of the suffixes", end, head.token.length.into())?;
         (self.statistics, self.pointers) = (input.counted()?, input.counted()?);
         (self.end, self.decoded, self.info, self.run) = (input.offset(), 0, TermInfo::default(), 0);
-        if terms == 0 { self.finish() } else { Ok(()) }
+        if self.terms() == 0 { self.finish() } else { Ok(()) }
     }
 
     fn unpack_lowercase(

@@ -32,7 +32,7 @@ impl Found {
 }
 
 /// The pointer that the bytes `at` spell as `number`.
-#[inline]
+#[inline(always)]
 pub fn block_pointer(at: &Input<'_>, number: u64) -> Outcome<raw::BlockPointer> {
     parse!(at.derived(&number.to_le_bytes()), BlockPointer)
 }

@@ -31,8 +31,16 @@ struct Node<'a> {
     end: u64,
 }
 
+/// Without an instruction to count bits, a table is the fastest way for so few bytes.
+#[inline(always)]
 fn ones(bytes: &[u8]) -> usize {
-    bytes.iter().map(|it| it.count_ones() as usize).sum()
+    const IN_NIBBLE: [usize; 16] = [0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4];
+    bytes.iter().map(|&it| IN_NIBBLE[usize::from(it >> 4)] + IN_NIBBLE[usize::from(it & 15)]).sum()
+}
+
+#[inline(always)]
+fn pointer(at: &Input<'_>, stored: Option<Packed<'_>>) -> Outcome<Option<raw::BlockPointer>> {
+    stored.and_then(|it| it.get(0)).map(|it| block_pointer(at, it)).transpose()
 }
 
 impl Labels<'_> {
@@ -89,13 +97,10 @@ impl<'a> Trie<'a> {
         self.nodes.at(self.nodes.offset().saturating_add(address))
     }
 
-    #[inline]
+    #[inline(always)]
     fn node(&self, address: u64) -> Outcome<Node<'a>> {
         let mut input = self.at(address)?;
         let start = input;
-        let pointer = |stored: Option<Packed<'_>>| {
-            stored.and_then(|it| it.get(0)).map(|it| block_pointer(&start, it)).transpose()
-        };
         let kind = input.bytes().first().and_then(|it| TrieKind::from_number((it & 3).into()));
         let (children, block) = match kind.unwrap_or_default() {
             TrieKind::Leaf => {
@@ -114,7 +119,7 @@ impl<'a> Trie<'a> {
                 let link = read!(input, TrieLink)?;
                 let labels =
                     Labels { first: link.label, strategy: TrieStrategy::Present, bytes: &[] };
-                (Some((labels, link.distance)), pointer(link.block)?)
+                (Some((labels, link.distance)), pointer(&start, link.block)?)
             }
             TrieKind::Branch => {
                 let raw::TrieBranchView { head, block, last_child, labels: bytes } =
@@ -127,13 +132,13 @@ impl<'a> Trie<'a> {
                     last_child.map_or(count, |it| u64::from(it) + 1),
                     count,
                 )?;
-                (Some((labels, read!(input, TrieDistances(count, size))?)), pointer(block)?)
+                (Some((labels, read!(input, TrieDistances(count, size))?)), pointer(&start, block)?)
             }
         };
         Ok(Node { address, children, block, end: input.offset() })
     }
 
-    #[inline]
+    #[inline(always)]
     fn child(&self, node: &Node<'_>, label: u8) -> Outcome<Option<u64>> {
         let Some((labels, distances)) = &node.children else { return Ok(None) };
         let Some(place) = labels.place_of(label) else { return Ok(None) };

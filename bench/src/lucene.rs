@@ -13,12 +13,12 @@ use segspec_runtime::Status;
 
 use crate::commands::{Segspec, timed, with_heap};
 use crate::corpora::Prepared;
-use crate::timing::{heading, lone_row, race, row, time};
+use crate::timing::{best_once_warm, heading, lone_row, race, row, time};
 use crate::workspace;
 
 const MAPPED: Options = Options { quick: false, map_files: true };
 /// A job is run for this long before it is timed, and at least twice.
-const WARM_UP: Duration = Duration::from_secs(5);
+const WARM_UP: Duration = Duration::from_secs(10);
 
 /// The oracle, waiting for jobs.
 struct Jvm(RefCell<Child>);
@@ -52,8 +52,12 @@ impl Jvm {
         while spent < WARM_UP {
             spent += self.run(job)?.0;
         }
-        let [ours, theirs] =
-            race([&|| time(&ours), &|| self.run(job).expect("it has run before").0]);
+        let run = |job| self.run(job).expect("it has run before").0;
+        let turn = |runner: &dyn Fn() -> Duration| {
+            run("settle");
+            best_once_warm(runner)
+        };
+        let [ours, theirs] = race([&|| turn(&|| time(&ours)), &|| turn(&|| run(job))]);
         row(work, ours, "Lucene, warm", theirs);
         Ok(())
     }

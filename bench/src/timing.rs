@@ -6,6 +6,8 @@ const FEWEST_ROUNDS: usize = 3;
 const MOST_ROUNDS: usize = 15;
 /// After this long, a race stops as soon as it has had its fewest rounds.
 const ENOUGH: Duration = Duration::from_secs(3);
+/// A core that has been idle takes a while to reach its speed, and to fill its caches.
+const TURN: Duration = Duration::from_millis(200);
 
 /// How long `work` takes. Freeing its result is not counted.
 pub fn time<T>(work: impl FnOnce() -> T) -> Duration {
@@ -14,6 +16,16 @@ pub fn time<T>(work: impl FnOnce() -> T) -> Duration {
     let elapsed = start.elapsed();
     drop(result);
     elapsed
+}
+
+/// The best time of `runner` in one turn, which has at least two runs.
+pub fn best_once_warm(runner: &dyn Fn() -> Duration) -> Duration {
+    let start = Instant::now();
+    let mut best = runner().min(runner());
+    while start.elapsed() < TURN {
+        best = best.min(runner());
+    }
+    best
 }
 
 /// The best time of each runner. They take turns, so that noise falls on all alike.

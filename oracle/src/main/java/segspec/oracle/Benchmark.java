@@ -7,6 +7,7 @@ import com.google.gson.JsonParser;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.*;
 import java.util.stream.Stream;
 import org.apache.lucene.document.*;
@@ -85,9 +86,24 @@ final class Benchmark {
     }
   }
 
+  /** The JVM goes on compiling after a job, which would take a core from the other side's turn. */
+  private static long settle() throws InterruptedException {
+    Duration before;
+    do {
+      before = processorTime();
+      Thread.sleep(50);
+    } while (processorTime().compareTo(before) > 0);
+    return 0;
+  }
+
+  private static Duration processorTime() {
+    return ProcessHandle.current().info().totalCpuDuration().orElseThrow();
+  }
+
   private long run(String job) throws Exception {
     return switch (job) {
       case "check" -> Oracle.isClean(path, Runtime.getRuntime().availableProcessors()) ? 0 : 1;
+      case "settle" -> settle();
       case "scan" -> scan();
       case "exact" -> seekExact();
       case "ceiling" -> seekCeiling();

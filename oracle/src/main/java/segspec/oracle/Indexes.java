@@ -88,7 +88,7 @@ final class Indexes {
         switch (random.nextInt(12)) {
           case 0 -> writer.updateDocument(earlier, document);
           case 1, 2 -> writer.softUpdateDocument(earlier, document, new NumericDocValuesField("gone", 1));
-          case 3 -> writer.updateNumericDocValue(earlier, "rank", -id);
+          case 3 -> writer.updateDocValues(earlier, new NumericDocValuesField("rank", -id));
           case 4 -> addRefused(writer, document);
           default -> writer.addDocument(document);
         }
